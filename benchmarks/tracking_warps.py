@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.tracking_birds import Bird, clustered, unplaced
 from songtrace.columns import FEATURES
-from songtrace.features import sap, shape
+from songtrace.features import sap, spectrogram
 from songtrace.features.settings import FeatureSettings
 from songtrace.inputs.audio import open_audio
 from songtrace.inputs.catalog import catalog
@@ -78,4 +78,4 @@ def _measure(sounds: list[np.ndarray], rate: float) -> tuple[pd.DataFrame, np.nd
     spans = np.column_stack([edges[:-1] + MARGIN_S, edges[1:] - MARGIN_S])
     samples = np.concatenate(sounds, dtype=np.float32)
     features = pd.DataFrame(sap.measure(samples, rate, spans, FeatureSettings()), columns=FEATURES)
-    return unplaced(features), shape.describe(samples, rate, *spans.T)
+    return unplaced(features), spectrogram.describe(samples, rate, *spans.T)

@@ -3,7 +3,7 @@ import pytest
 from scipy.fft import dctn
 from scipy.signal import chirp, resample_poly
 
-from songtrace.features import shape
+from songtrace.features import shape, spectrogram
 
 RATE = 32000
 
@@ -17,7 +17,7 @@ def sweep(start_hz, stop_hz, seconds=0.08):
 def place(sound, rate=RATE, offset=0):
     samples = np.pad(sound, rate // 10) + offset
     seconds = np.array([len(sound) / rate])
-    described = shape.describe(samples, rate, np.array([0.1]), 0.1 + seconds)
+    described = spectrogram.describe(samples, rate, np.array([0.1]), 0.1 + seconds)
     return shape.coordinates(described, 1000 * seconds)[0]
 
 
@@ -46,7 +46,7 @@ def test_the_course_in_time_counts_for_more_than_a_slight_change_of_pitch():
 def test_a_note_appears_in_its_band_and_slices():
     times = np.arange(RATE) / RATE
     samples = np.sin(2 * np.pi * np.where(times < 0.5, 1000, 6000) * times)
-    power = shape.spectrograms(samples, RATE, np.array([0.1]), np.array([0.9]))[0]
+    power = spectrogram.spectrograms(samples, RATE, np.array([0.1]), np.array([0.9]))[0]
     centres_hz = np.geomspace(2000, 11500, shape.BANDS) - 1500
     assert centres_hz[power.argmax(axis=1)] == pytest.approx([1000] * 8 + [6000] * 8, rel=0.05)
     assert power.mean() == pytest.approx(1)
@@ -62,15 +62,15 @@ def test_a_sound_is_described_alike_alone_and_among_many():
     samples = np.random.default_rng(0).normal(size=2 * RATE)
     onsets = np.linspace(0, 1.8, 150)
     offsets = onsets + np.linspace(0.008, 0.2, 150)
-    together = shape.describe(samples, RATE, onsets, offsets)
-    alone = shape.describe(samples, RATE, onsets[100:101], offsets[100:101])
+    together = spectrogram.describe(samples, RATE, onsets, offsets)
+    alone = spectrogram.describe(samples, RATE, onsets[100:101], offsets[100:101])
     assert alone[0] == pytest.approx(together[100], abs=1e-4)
 
 
 @pytest.mark.parametrize("rate", [800, 8000, RATE])
 @pytest.mark.parametrize("samples", [np.zeros(4000), np.ones(3), np.empty(0)])
 def test_silence_and_scraps_have_a_finite_shape(samples, rate):
-    described = shape.describe(samples, rate, np.array([0.0, 0.0]), np.array([0.0, 0.05]))
+    described = spectrogram.describe(samples, rate, np.array([0.0, 0.0]), np.array([0.0, 0.05]))
     assert described.shape == (2, shape.SIZE)
     assert np.isfinite(shape.coordinates(described, np.array([0.0, 50.0]))).all()
 

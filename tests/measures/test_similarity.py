@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from scipy import signal
 
-from songtrace.features import shape
-from songtrace.measures.similarity import space
+from songtrace.features.spectrogram import describe
 from songtrace.measures.similarity.compare import compare
 from songtrace.measures.similarity.model import ModelSong
 from songtrace.measures.similarity.song import COLUMNS, Song
+from songtrace.scaling.distances import squared_distances
 from songtrace.simulate import development as dev
 from songtrace.simulate import voice
 from songtrace.simulate.singing import duration_s
@@ -44,7 +44,7 @@ def sung(motif, seed=0, motifs=12, error=0.0, thin_microphone=False, fused="", t
 def heard(table, samples):
     table = table.assign(file="song.wav", kind="song", bout=1, type_source="auto", masked=False)
     table = table.assign(id=table.index.astype("str"), duration=table.eval("offset_s - onset_s"))
-    shapes = shape.describe(samples, voice.RATE, *table[["onset_s", "offset_s"]].to_numpy().T)
+    shapes = describe(samples, voice.RATE, *table[["onset_s", "offset_s"]].to_numpy().T)
     return Song.sampled(table.reindex(columns=COLUMNS), shapes)
 
 
@@ -114,7 +114,7 @@ def test_joined_shapes_are_near_those_measured_on_the_joined_sound():
     song, fused = heard(table, samples), heard(*as_one(table, samples, "b"))
     truth = fused.points[fused.types == "b"]
     error = np.linalg.norm(song.pieces.points[len(song) :] - truth, axis=1).mean()
-    assert error < 0.5 * np.sqrt(space.squared_distances(truth, song.points).min())
+    assert error < 0.5 * np.sqrt(squared_distances(truth, song.points).min())
 
 
 def test_a_tutor_of_one_motif_needs_no_types():

@@ -2,7 +2,7 @@
 
 SAP defines them at 44.1 kHz. Here the spectrum is a matrix product at SAP's frequencies over SAP's
 stretch of time, so any sample rate gives the same values. One taper is even and the other odd,
-so folding each frame about its centre halves that product.
+so the frames can be folded.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from numba import njit
 
 from songtrace.features.product import Product
 from songtrace.features.settings import FeatureSettings
+from songtrace.segmentation.folding import at_least, columns, folded
 
 NAMES = ["amplitude", "pitch", "FM", "AM", "entropy", "goodness", "mean_frequency"]
 
@@ -26,6 +27,7 @@ BLOCK = 1024  # frames at once: few enough for the processor's cache, and thread
 
 @dataclass(frozen=True)
 class _Basis:
+    width: int  # of a frame, in samples
     hertz: np.ndarray  # (bins,)
     even: Product  # from half a frame to, for each bin, first taper × cosine and second × sine
     odd: Product  # first taper × sine and second × cosine
@@ -37,14 +39,13 @@ def frame_features(
 ) -> np.ndarray:
     """The (NAMES, frames) features of the frames centred at `times_s`."""
     basis = _basis(rate, settings)
-    half, lowest = basis.even.inputs, int(np.sum(basis.hertz[:-1] < DERIVATIVE_LOW_HZ))
-    if len(samples) < 2 * half:
-        samples = np.pad(samples, (0, 2 * half - len(samples)), "edge")
-    centres = (times_s * rate).astype(np.int64).clip(half - 1, len(samples) - half)
-    values = np.empty((len(centres), 7))
-    for start in range(0, len(centres), BLOCK):
-        block = values[start : start + BLOCK]
-        even, odd = _fold(samples, centres[start : start + BLOCK], half)
+    lowest = int(np.sum(basis.hertz[:-1] < DERIVATIVE_LOW_HZ))
+    samples = at_least(samples, basis.width)
+    starts = (times_s * rate).astype(np.int64) - basis.width // 2
+    values = np.empty((len(starts), 7))
+    for first in range(0, len(starts), BLOCK):
+        block = values[first : first + BLOCK]
+        even, odd = folded(samples, starts[first : first + BLOCK], basis.width)
         power, slope = _derivatives(basis.even(even), basis.odd(odd), basis.hertz, lowest, block)
         _peaks(slope @ basis.cepstrum, np.log(power, out=power), block)
     total, lag, fm, am, log_power, goodness, mean_frequency = values.T
@@ -58,19 +59,20 @@ def frame_features(
 
 @cache
 def _basis(rate: int, settings: FeatureSettings) -> _Basis:
-    half = round((WINDOW * rate / RATE + 1) / 2)
-    offsets = np.arange(half)
-    first, second = _tapers(offsets / (2 * half - 1)) * WINDOW / (2 * half - 1)
-    first[0] /= 2  # folding counts the centre twice
+    width = 2 * round((WINDOW * rate / RATE + 1) / 2) - 1
+    offsets, weights = columns(width)
+    first, second = _tapers(offsets / width) * weights * WINDOW / width
     high = round(min(settings.high_hz, rate / 2) / BIN_HZ)
     bins = np.arange(min(round(settings.low_hz / BIN_HZ), high - 1), high)
     phase = 2 * np.pi * np.outer(offsets / rate, bins * BIN_HZ)
     even = np.dstack([first[:, None] * np.cos(phase), second[:, None] * np.sin(phase)])
+    even -= np.multiply.outer(weights, even.sum(axis=0)) / weights.sum()  # blind to a DC offset
     odd = np.dstack([first[:, None] * np.sin(phase), second[:, None] * np.cos(phase)])
     turn = 2 * np.pi * np.outer(bins, LAGS) / 512
     cepstrum = np.hstack([np.cos(turn), np.sin(turn)]).astype(np.float32)
     hertz = (bins * BIN_HZ).astype(np.float32)
-    return _Basis(hertz, Product(even.reshape(half, -1)), Product(odd.reshape(half, -1)), cepstrum)
+    on_even, on_odd = (Product(part.reshape(len(offsets), -1)) for part in (even, odd))
+    return _Basis(width, hertz, on_even, on_odd, cepstrum)
 
 
 def _tapers(places: np.ndarray) -> np.ndarray:
@@ -86,24 +88,6 @@ def _tapers(places: np.ndarray) -> np.ndarray:
 
     values, vectors = np.linalg.eigh(roots[:, None] * kernel(nodes))
     return (kernel(places) @ (vectors * np.sign(vectors[0]))[:, :-3:-1] / values[:-3:-1]).T
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _fold(samples: np.ndarray, centres: np.ndarray, half: int) -> tuple[np.ndarray, np.ndarray]:
-    """The sums and differences of the samples after and before each centre, less any DC offset."""
-    even = np.empty((len(centres), half), np.float32)
-    odd = np.empty((len(centres), half), np.float32)
-    for frame in range(len(centres)):
-        window = samples[centres[frame] - half + 1 : centres[frame] + half]
-        total = np.float32(0)
-        for n in range(half):
-            after, before = window[np.uint64(half - 1 + n)], window[np.uint64(half - 1 - n)]
-            even[frame, n], odd[frame, n] = after + before, after - before
-            total += after + before
-        offset = np.float32(2 * (total - window[half - 1]) / len(window))
-        for n in range(half):
-            even[frame, n] -= offset
-    return even, odd
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -13,7 +13,7 @@ class Product:
     """
 
     def __init__(self, matrix: np.ndarray) -> None:
-        self.inputs, self._outputs = matrix.shape
+        self._outputs = matrix.shape[1]
         reducers, self._expanders = [], []
         for part in np.array_split(matrix, PARTS, axis=1):
             vectors, values, _ = np.linalg.svd(part, full_matrices=False)

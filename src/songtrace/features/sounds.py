@@ -8,7 +8,7 @@ import numpy as np
 
 from songtrace.columns import FEATURES
 from songtrace.conditions import signatures
-from songtrace.features import peaks, sap, shape
+from songtrace.features import peaks, sap, shape, spectrogram
 from songtrace.features.settings import FeatureSettings
 from songtrace.segmentation.noise import MAX_VOICE_S
 from songtrace.segmentation.signal import Signal
@@ -60,7 +60,7 @@ def measure_sounds(
         onsets, offsets = places.T
         centres = places[anchors[first:last]].mean(axis=1)
         found.features[first:last] = sap.measure(samples, rate, places, settings)
-        found.shape[first:last] = shape.describe(samples, rate, onsets, offsets)
+        found.shape[first:last] = spectrogram.describe(samples, rate, onsets, offsets)
         strongest = peaks.measure(samples, rate, onsets, counts[first:last])
         found.peaks[frames[first] : frames[last]] = strongest
         found.signatures[signed[first] : signed[last]] = signatures.take(samples, rate, centres)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from songtrace.scaling.distances import squared_distances
 from songtrace.scaling.sampling import sample_rows
 
 # On the simulator, the overnight change is the same within 0.1 days for 100 to 400 kernels and a
@@ -56,9 +57,7 @@ class Dating:
         return np.column_stack([kernels, np.ones(len(points))])
 
     def _squared_distances(self, points: np.ndarray) -> np.ndarray:
-        points = self._centred(points)
-        lengths = np.add.outer(np.sum(points**2, axis=1), np.sum(self._landmarks**2, axis=1))
-        return lengths - 2 * points @ self._landmarks.T
+        return squared_distances(self._centred(points), self._landmarks)
 
     def _centred(self, points: np.ndarray) -> np.ndarray:
         """An unknown coordinate is taken to be average."""

@@ -5,8 +5,8 @@ import numpy as np
 from songtrace.nnc import modes
 from songtrace.nnc.tree import BRANCH, SAMPLE, branches, merge_tree, nearest
 from songtrace.nnc.veto import Veto
-from songtrace.repertoire.projection import squared_distances
 from songtrace.repertoire.sounds import STRETCH
+from songtrace.scaling.distances import squared_distances
 from songtrace.scaling.sampling import sample_rows
 
 LEARN_FROM = 1500  # points

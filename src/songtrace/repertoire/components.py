@@ -6,8 +6,8 @@ import numpy as np
 
 from songtrace.repertoire.expected import Expected
 from songtrace.repertoire.mixture import Components, Mixture
-from songtrace.repertoire.projection import squared_distances
 from songtrace.repertoire.renditions import FEWEST
+from songtrace.scaling.distances import squared_distances
 from songtrace.scaling.sampling import thinned
 
 # What the neighbouring day knows needs less proof than what only this day suggests.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from songtrace.repertoire.projection import squared_distances
+from songtrace.scaling.distances import squared_distances
 
 SAMPLE = 300
 STARTS = 30

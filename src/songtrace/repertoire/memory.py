@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from songtrace.repertoire.projection import squared_distances
 from songtrace.repertoire.renditions import Renditions
+from songtrace.scaling.distances import squared_distances
 
 FEWEST_RENDITIONS = 50  # older ones make up the number, moved to where the type is now
 FUSED_FOR_GOOD = 3  # days; until then, types that have run together may come apart again

@@ -46,9 +46,3 @@ class Projection:
     def __call__(self, points: np.ndarray) -> np.ndarray:
         centred = points[..., self.columns] - self.origin
         return (centred @ self.axes.astype(np.float32)).astype(float)
-
-
-def squared_distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """From each of `points`, (..., d), to each of `others`, (n, d)."""
-    squares = (points**2).sum(axis=-1)[..., None] + (others**2).sum(axis=1) - 2 * points @ others.T
-    return squares.clip(0)

@@ -8,8 +8,8 @@ one name. Modes are one type if they sound alike, and may differ more if the son
 import numpy as np
 
 from songtrace.repertoire import place
-from songtrace.repertoire.projection import squared_distances
 from songtrace.repertoire.renditions import Renditions, profiles
+from songtrace.scaling.distances import squared_distances
 from songtrace.scaling.fixed import Space
 
 ALIKE_DB = 2.8

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from songtrace.segmentation.envelope import SILENCE_DB
+from songtrace.segmentation.folding import at_least, folded, hann_basis
 
 HOP_MS = 2
 WINDOW_S = 0.004
@@ -17,14 +18,14 @@ BLOCK = 512  # frames at once
 
 def spectrogram(samples: np.ndarray, rate: int) -> np.ndarray:
     """The (frames, bands) level in dB of each whole HOP_MS, in the bands that the rate covers."""
-    cosines, sines = _basis(rate)
+    width, cosines, sines = _basis(rate)
     count = len(samples) * 1000 // rate // HOP_MS
+    starts = ((np.arange(count) + 0.5) * (rate * HOP_MS / 1000)).astype(np.int64) - width // 2
     power = np.empty((count, cosines.shape[1] // 2), np.float32)
-    samples = np.pad(samples, (0, max(0, 2 * len(cosines) - len(samples))))
+    samples = at_least(samples, width) if count else samples
     for first in range(0, count, BLOCK):
-        block = power[first : first + BLOCK]
-        even, odd = _folded(samples, first, len(block), rate * HOP_MS / 1000, len(cosines))
-        _paired(even @ cosines, odd @ sines, block)
+        even, odd = folded(samples, starts[first : first + BLOCK], width)
+        _paired(even @ cosines, odd @ sines, power[first : first + BLOCK])
     return np.float32(10 / np.log(10)) * np.log(power + np.float32(10 ** (SILENCE_DB / 10)))
 
 
@@ -40,32 +41,12 @@ def broadband(levels: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _basis(rate: int) -> tuple[np.ndarray, np.ndarray]:
-    """Windowed cosines and sines (half a window, bins), for the two halves of a folded frame."""
+def _basis(rate: int) -> tuple[int, np.ndarray, np.ndarray]:
+    """The samples of a frame, and the cosines and sines of its bins."""
     half = round(WINDOW_S * rate / 2)
-    times = (np.arange(half) + 0.5) / rate
-    window = np.cos(np.pi * times * rate / (2 * half))[:, None] ** 2
     bands = max(2, len(CENTRES_HZ[rate / 2 - BIN_HZ > CENTRES_HZ]))
-    phase = 2 * np.pi * np.outer(times, BIN_HZ * np.arange(1, 2 * bands + 1))
-    cosines, sines = window * np.cos(phase), window * np.sin(phase)
-    cosines -= window * cosines.sum(axis=0) / window.sum()  # blind to a DC offset
-    return (cosines / half).astype(np.float32), (sines / half).astype(np.float32)
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _folded(
-    samples: np.ndarray, first: int, count: int, hop: float, half: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The sums and differences of the samples after and before the centre of each frame."""
-    even = np.empty((count, half), np.float32)
-    odd = np.empty((count, half), np.float32)
-    for frame in range(count):
-        centre = min(max(int((first + frame + 0.5) * hop), half), len(samples) - half)
-        window = samples[centre - half : centre + half]
-        for n in range(half):
-            after, before = window[np.uint64(half + n)], window[np.uint64(half - 1 - n)]
-            even[frame, n], odd[frame, n] = after + before, after - before
-    return even, odd
+    cosines, sines = hann_basis(2 * half, BIN_HZ * np.arange(1, 2 * bands + 1) / rate)
+    return 2 * half, cosines / half, sines / half
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -9,6 +9,8 @@ BAND_HZ = (1000.0, 10000.0)  # fans, hum and footsteps lie mostly below
 SMOOTHING_MS = 3
 SILENCE_DB = -100
 
+Recent = tuple[float, float, float]  # the newest first
+
 
 def envelope(samples: np.ndarray, rate: int, min_gap_ms: int) -> np.ndarray:
     """The level of each whole millisecond, in dB above an RMS of 1 on the int16 scale.
@@ -16,40 +18,50 @@ def envelope(samples: np.ndarray, rate: int, min_gap_ms: int) -> np.ndarray:
     Dips shorter than `min_gap_ms` are filled in (a morphological closing), so the pulses of a buzz
     make one sound, while onsets and offsets stay where they are.
     """
-    return _closed_db(_band_power(samples, rate, _sections(rate)), min_gap_ms)
+    return _closed_db(_band_power(samples, rate, *_filter(rate)), min_gap_ms)
 
 
 @cache
-def _sections(rate: int) -> np.ndarray:
-    """Butterworth high-pass and low-pass of order 4, as rows of (b0, b1, a1, a2); b2 is b0."""
-    rows = []
-    for edge_hz, sign in ((BAND_HZ[0], -1), (min(BAND_HZ[1], 0.47 * rate), 1)):
+def _filter(rate: int) -> tuple[float, np.ndarray]:
+    """Butterworth high-pass and low-pass of order 4: their gain, and each section's (a1, a2).
+
+    Together their zeros are (1 - z⁻²)⁴, so each section takes one such difference.
+    """
+    gain, poles = 1.0, []
+    for edge_hz, is_low_pass in ((BAND_HZ[0], False), (min(BAND_HZ[1], 0.47 * rate), True)):
         k = np.tan(np.pi * edge_hz / rate)
         for damping in 2 * np.cos(np.pi * np.array([1, 3]) / 8):
-            gain = k * k if sign > 0 else 1
-            row = [gain, 2 * sign * gain, 2 * (k * k - 1), 1 - damping * k + k * k]
-            rows.append(np.array(row) / (1 + damping * k + k * k))
-    return np.array(rows)
+            a0 = 1 + damping * k + k * k
+            gain *= (k * k if is_low_pass else 1) / a0
+            poles.append([2 * (k * k - 1) / a0, (1 - damping * k + k * k) / a0])
+    return gain, np.array(poles)
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
-def _band_power(samples: np.ndarray, rate: int, sections: np.ndarray) -> np.ndarray:
+def _band_power(samples: np.ndarray, rate: int, gain: float, poles: np.ndarray) -> np.ndarray:
     power = np.empty(len(samples) * 1000 // rate, np.float32)
-    state = np.zeros((4, 2))
+    start = np.float64(samples[0]) if len(samples) else 0.0  # a DC offset is then no step
+    # The last three values before and after each section. Unlike arrays, they stay in registers.
+    x = (start, start, start)
+    first = second = third = last = (0.0, 0.0, 0.0)
     for ms in range(len(power)):
         part = samples[ms * rate // 1000 : (ms + 1) * rate // 1000]
         total = 0.0
         for sample in part:
-            x = np.float64(sample - samples[0])  # a DC offset is then no step at the start
-            for s in range(4):
-                y = sections[s, 0] * x + state[s, 0]
-                state[s, 0] = sections[s, 1] * x + state[s, 1] - sections[s, 2] * y
-                # The small constant keeps digital silence clear of slow subnormal numbers.
-                state[s, 1] = sections[s, 0] * x + 1e-12 - sections[s, 3] * y
-                x = y
-            total += x * x
-        power[ms] = total / len(part)
+            x = (np.float64(sample), x[0], x[1])
+            first = _section(x, first, poles[0, 0], poles[0, 1])
+            second = _section(first, second, poles[1, 0], poles[1, 1])
+            third = _section(second, third, poles[2, 0], poles[2, 1])
+            last = _section(third, last, poles[3, 0], poles[3, 1])
+            total += last[0] ** 2
+        power[ms] = gain**2 * total / len(part)
     return power
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def _section(x: Recent, y: Recent, a1: float, a2: float) -> Recent:
+    # The small constant keeps digital silence clear of slow subnormal numbers.
+    return x[0] - x[2] + 1e-12 - a2 * y[1] - a1 * y[0], y[0], y[1]
 
 
 @njit(cache=True, nogil=True)

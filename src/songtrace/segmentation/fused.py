@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from songtrace.segmentation.gaps import BLOCK, LIKENESS_DB, VOTERS, squared_distances
+from songtrace.scaling.distances import squared_distances
+from songtrace.segmentation.gaps import BLOCK, LIKENESS_DB, VOTERS
 from songtrace.segmentation.relief import Relief
 
 COURSE_MS = np.r_[-30:181:5]  # from a sound's onset

@@ -5,6 +5,7 @@ Echo fills gaps in, so that no one level is crossed by all of them. What remains
 
 import numpy as np
 
+from songtrace.scaling.distances import squared_distances
 from songtrace.segmentation.relief import Relief
 
 SHORT_GAP_MS = 50
@@ -92,10 +93,3 @@ def _vote(contexts: np.ndarray, margins: np.ndarray) -> np.ndarray:
         distances = squared_distances(contexts[block], voters)
         np.copyto(decided[block], votes[distances.argmin(1)], where=distances.min(1) < limit)
     return decided
-
-
-def squared_distances(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    distances = rows @ (-2 * columns.T)
-    distances += np.square(rows).sum(axis=1, keepdims=True)
-    distances += np.square(columns).sum(axis=1)
-    return distances

@@ -6,8 +6,8 @@ in the most similar escapes takes the burst's place, so the syllables get their 
 
 import numpy as np
 
+from songtrace.scaling.distances import squared_distances
 from songtrace.segmentation.bands import HOP_MS
-from songtrace.segmentation.gaps import squared_distances
 from songtrace.segmentation.levels import Levels
 
 BEFORE_MS = np.r_[-150:-30:6, -30:0:3]

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from songtrace.scaling.distances import squared_distances
 from songtrace.segmentation.bouts import day_times
-from songtrace.segmentation.gaps import squared_distances
 
 MAX_VOICE_S = 5
 DOUBT = -0.7  # log odds down to which a sound is kept: a lost syllable costs more than a kept peck

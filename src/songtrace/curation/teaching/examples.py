@@ -14,8 +14,8 @@ from songtrace.curation.teaching.sounds import (
     blocks,
     principal_axes,
     spaced,
-    squared_distances,
 )
+from songtrace.scaling.distances import squared_distances
 
 KEPT = "(kept)"  # marks an example of a type that has no label
 MIN_EXAMPLES = 2  # of one change, since one may be a slip

@@ -13,8 +13,8 @@ from songtrace.curation.teaching.sounds import (
     normalised,
     principal_axes,
     spaced,
-    squared_distances,
 )
+from songtrace.scaling.distances import squared_distances
 
 UNDIVIDED = -1
 AXES = 6  # principal axes of the type, besides those between its parts

@@ -22,8 +22,8 @@ from songtrace.curation.teaching.sounds import (
     Space,
     sample,
     spaced,
-    squared_distances,
 )
+from songtrace.scaling.distances import squared_distances
 from songtrace.segmentation.bouts import SONG_GAP_S
 
 SAMPLE, DAYS = 4000, 8  # so that an answer is taken in at once, on a bird of any size

@@ -150,11 +150,6 @@ def spaced(values: np.ndarray, count: int) -> np.ndarray:
     return values[np.linspace(0, len(values) - 1, min(count, len(values))).astype(int)]
 
 
-def squared_distances(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    lengths = np.square(rows).sum(axis=1, keepdims=True) + np.square(columns).sum(axis=1)
-    return np.maximum(lengths - 2 * rows @ columns.T, 0)
-
-
 def normalised(scores: np.ndarray) -> np.ndarray:
     """Each row's probabilities, from their logarithms up to a constant."""
     chances = np.exp(scores - scores.max(axis=1, keepdims=True))

@@ -15,9 +15,9 @@ from songtrace.domain.notice import Notice
 from songtrace.measures.similarity.compare import compare
 from songtrace.measures.similarity.model import ModelSong
 from songtrace.measures.similarity.song import FEWEST, SAMPLE, Song
-from songtrace.measures.similarity.space import squared_distances
 from songtrace.measures.similarity.tables import DECIMALS, day_table, type_table
 from songtrace.measures.summary import Summary
+from songtrace.scaling.distances import squared_distances
 
 NO_BASELINE = "The bird has neither a `baseline` nor a `manipulation_date`."
 TOO_LITTLE = "No change was measured, since the baseline has too little song to hold some back."

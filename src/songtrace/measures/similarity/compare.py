@@ -9,7 +9,7 @@ from songtrace.measures.similarity.copies import Copies, find_copies
 from songtrace.measures.similarity.model import ModelSong
 from songtrace.measures.similarity.order import order_similarity
 from songtrace.measures.similarity.song import Song
-from songtrace.measures.similarity.space import squared_distances
+from songtrace.scaling.distances import squared_distances
 
 COPIED = 3.1  # the distance at which a type is half alike, and up to which it counts as copied
 STEEPNESS = 10  # of the fall from alike to unlike

@@ -10,7 +10,7 @@ import numpy as np
 
 from songtrace.measures.similarity.model import ModelSong
 from songtrace.measures.similarity.song import Song
-from songtrace.measures.similarity.space import squared_distances
+from songtrace.scaling.distances import squared_distances
 
 BEST_SHARE = 1 / 3  # of the renditions that the model would sing: those that stand for a copy
 FEWEST = 3  # renditions that stand for a copy

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from songtrace.measures.similarity.song import Song
-from songtrace.measures.similarity.space import squared_distances
+from songtrace.scaling.distances import squared_distances
 
 FEWEST = 5  # renditions of a type
 RARE = 0.25  # of the renditions that the median type has

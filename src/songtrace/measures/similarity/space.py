@@ -23,11 +23,6 @@ def points(shapes: np.ndarray, durations_s: np.ndarray) -> np.ndarray:
     return found
 
 
-def squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    squares = np.square(first).sum(axis=1)[:, None] + np.square(second).sum(axis=1)
-    return (squares - 2 * first @ second.T).clip(0)
-
-
 def joined(shapes: np.ndarray, spans: np.ndarray) -> np.ndarray:
     """The shape that each run of sounds would have as one, without reading the recordings.
 
