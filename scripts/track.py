@@ -5,6 +5,7 @@ from typing import Any
 
 from songtrace import store
 from songtrace.conditions.summary import read_conditions
+from songtrace.nnc.day import is_steered
 from songtrace.nnc.settings import NncSettings
 from songtrace.repertoire.records import ClusteredDay
 from songtrace.repertoire.settings import TrackingSettings
@@ -35,8 +36,8 @@ def main(
             table.loc[table["id"].isin(playback), "kind"] = "playback"
         return ClusteredDay(table, store.read_matrix(shapes[day]), store.read_frame(clusters[day]))
 
-    is_steered = (scaling, nnc) != (ScalingSettings(), NncSettings())
-    tracing = trace({day["name"]: day["number"] for day in days}, read_day, tracking, is_steered)
+    numbers = {day["name"]: day["number"] for day in days}
+    tracing = trace(numbers, read_day, tracking, is_steered(scaling, nnc))
     store.write_frame(tracing.tracks, tracks)
     store.write_frame(tracing.links, links)
     store.write_json({"reference_day": tracing.reference_day, "notices": tracing.notices}, summary)

@@ -9,10 +9,11 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from songtrace import store
 from songtrace.config.reading import put
@@ -23,15 +24,13 @@ from songtrace.features.recordings import measure_day
 from songtrace.features.table import syllable_table
 from songtrace.inputs.catalog import catalog
 from songtrace.inputs.tables import read_table
-from songtrace.nnc.day import cluster_day
+from songtrace.metrics import table as tables
+from songtrace.nnc.day import cluster_day, is_steered
 from songtrace.records import Skipped
 from songtrace.repertoire import trace as tracking
 from songtrace.repertoire.records import ClusteredDay
 from songtrace.repertoire.stored import Repertoire
 from songtrace.scaling.space import day_space
-
-if TYPE_CHECKING:
-    from songtrace.metrics.table import ClusteredTable
 
 Settings = dict[str, Any] | None
 TEXT_COLUMNS = "file source day label type parent_type parent_day from_type to_type emergence_day"
@@ -95,7 +94,8 @@ def measure(*paths: str | Path, settings: Settings = None, threads: int = 1) -> 
             shape = np.empty((len(table), 0), np.float32)
         else:
             segmentation = config.segmentation.for_day(day.name)
-            heard = measure_day(day.recordings, segmentation, config.features, threads)
+            with _as_in_a_job():
+                heard = measure_day(day.recordings, segmentation, config.features, threads)
             table, shape = heard.syllables, heard.shape
             result.skipped.extend(heard.skipped)
         result.days.append(Sounds(day.name, day.number, table, shape))
@@ -109,11 +109,12 @@ def cluster(day: Sounds, settings: Settings = None) -> pd.DataFrame:
 
 def trace(days: Sequence[Sounds], settings: Settings = None) -> Traced:
     """Cluster each day, and trace the reference day's types through the others."""
-    config, default = _config(settings), _config(None)
+    config = _config(settings)
     data = [_clustered(day, config) for day in days]
-    is_steered = (config.scaling, config.nnc) != (default.scaling, default.nnc)
+    steered = is_steered(config.scaling, config.nnc)
     numbers = {day.day: day.number for day in days}
-    tracing = tracking.trace(numbers, data.__getitem__, config.tracking, is_steered)
+    with _as_in_a_job():
+        tracing = tracking.trace(numbers, data.__getitem__, config.tracking, steered)
     parts = [
         each.syllables.assign(day=name, cluster=each.clusters["cluster"].to_numpy())
         for name, each in zip(numbers, data, strict=True)
@@ -124,19 +125,24 @@ def trace(days: Sequence[Sounds], settings: Settings = None) -> Traced:
 
 def cluster_table(
     table: pd.DataFrame | str | Path, k: int, settings: Settings = None
-) -> "ClusteredTable":
+) -> tables.ClusteredTable:
     """`songtrace cluster` in memory: its `labels`, `metrics` and `summary`."""
-    from songtrace.metrics.table import cluster_table  # numba is slow to import
-
     config = _config((settings or {}) | {"ca.k": k})
     frame = table if isinstance(table, pd.DataFrame) else read_table(Path(table))
-    return cluster_table(frame, config.ca, config.metrics)
+    with _as_in_a_job():
+        return tables.cluster_table(frame, config.ca, config.metrics)
 
 
 def _clustered(day: Sounds, config: Config) -> ClusteredDay:
-    scaled = day_space(day.syllables, day.shape, config.scaling)
-    found, _ = cluster_day(day.syllables, day.shape, scaled, config.scaling, config.nnc)
+    with _as_in_a_job():
+        scaled = day_space(day.syllables, day.shape, config.scaling)
+        found, _ = cluster_day(day.syllables, day.shape, scaled, config.scaling, config.nnc)
     return ClusteredDay(day.syllables, day.shape, found)
+
+
+def _as_in_a_job() -> threadpool_limits:
+    """Matrix products on one thread round as they do in a run, and ours are too small to split."""
+    return threadpool_limits(1)
 
 
 def _config(settings: Settings) -> Config:

@@ -2,7 +2,8 @@ import numpy as np
 from scipy.stats import multivariate_t
 
 from songtrace.repertoire import mixture as module
-from songtrace.repertoire.mixture import TAIL, Components, Mixture
+from songtrace.repertoire.kernels import TAIL
+from songtrace.repertoire.mixture import Components, Mixture
 
 
 def two_clouds(sizes, distance):

@@ -5,7 +5,7 @@ import numpy as np
 from songtrace.nnc.veto import Veto
 from songtrace.repertoire import variants
 from songtrace.repertoire.mixture import Components
-from songtrace.repertoire.renditions import FEWEST, MOST, Renditions
+from songtrace.repertoire.renditions import FEWEST, MOST, Renditions, radius
 from songtrace.repertoire.sounds import Sounds
 from songtrace.scaling.sampling import thinned
 
@@ -16,10 +16,8 @@ OUTLIER_RADII = 3.0  # how many times further out than its median member an outl
 
 def is_one_type(sounds: Sounds) -> bool:
     """Whether sounds that form a single cloud are as alike as the renditions of one type."""
-    points = np.nan_to_num(sounds.points[sounds.heard] * sounds.space.compared)
-    if len(points) < FEWEST:
-        return False
-    return bool(np.median(np.linalg.norm(points - points.mean(axis=0), axis=1)) < WIDEST_TYPE_DB)
+    points = sounds.points[sounds.heard]
+    return len(points) >= FEWEST and radius(points, sounds.space) < WIDEST_TYPE_DB
 
 
 def lump_modes(sounds: Sounds, modes: np.ndarray, veto: Veto) -> np.ndarray:

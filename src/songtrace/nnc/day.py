@@ -7,6 +7,7 @@ import pandas as pd
 
 from songtrace.nnc import clusters
 from songtrace.nnc.auto import find_modes, originals
+from songtrace.nnc.published import link
 from songtrace.nnc.settings import NncSettings
 from songtrace.nnc.tree import SAMPLE, branches, merge_tree, nearest
 from songtrace.nnc.veto import Veto
@@ -79,6 +80,11 @@ def cluster_day(
     return pd.DataFrame(columns), summary
 
 
+def is_steered(scaling: ScalingSettings, settings: NncSettings) -> bool:
+    """Whether the user has had a say in the clusters."""
+    return (scaling, settings) != (ScalingSettings(), NncSettings())
+
+
 def _curve(points: np.ndarray) -> dict[str, list[float]]:
     """How many branches each threshold would give, without a veto, on a sample."""
     if len(points) < 2:
@@ -91,8 +97,6 @@ def _curve(points: np.ndarray) -> dict[str, list[float]]:
 
 def by_threshold(points: np.ndarray, threshold: float, veto: Veto, size: int | None) -> np.ndarray:
     """The published procedure, on all points or on a sample of this size."""
-    from songtrace.nnc.published import link  # numba takes longer to load than a day to cluster
-
     if size is None or size >= len(points):
         return link(points, threshold, veto)
     # A syllable outside the sample joins its nearest clustered one, as a lone syllable would.

@@ -8,6 +8,7 @@ import numpy as np
 from songtrace.nnc import valley
 from songtrace.nnc.tree import SAMPLE
 from songtrace.nnc.veto import Veto
+from songtrace.scaling.medians import median
 
 ENOUGH = 500  # points to measure a group by
 NEIGHBOURS = 6  # a group that is distinct from this many of its nearest tries no others
@@ -27,7 +28,7 @@ class Group:
     def of(cls, points: np.ndarray, rows: np.ndarray) -> Self:
         some = points[rows[:: 1 + len(rows) // ENOUGH]]
         centre = some.mean(axis=0)
-        return cls(rows, centre, float(np.median(np.linalg.norm(some - centre, axis=1))))
+        return cls(rows, centre, float(median(np.linalg.norm(some - centre, axis=1))))
 
 
 def merge_branches(
@@ -92,7 +93,7 @@ def _separation(points: np.ndarray, spacing: np.ndarray, *pair: Group) -> float:
     tight, wide = sorted(pair, key=lambda group: group.radius)
     knot = 0.0
     if len(tight.rows) >= KNOT_POINTS * max(1, len(points) / SAMPLE):
-        knot = float(np.median(spacing[wide.rows])) / (KNOT_SPACING * tight.radius + 1e-9)
+        knot = float(median(spacing[wide.rows])) / (KNOT_SPACING * tight.radius + 1e-9)
     if np.linalg.norm(tight.centre - wide.centre) <= tight.radius:
         return knot
     step = 1 + min(len(tight.rows), len(wide.rows)) // ENOUGH

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
 SAMPLE = 3000  # points of a day that its tree is built on
 BRANCH = 4  # the fewest points that count as a branch
@@ -17,23 +18,38 @@ class Tree:
 
 def merge_tree(points: np.ndarray) -> Tree:
     """The minimum spanning tree, by Prim's method. Quadratic, so meant for a sample."""
-    n, width = points.shape
+    width = points.shape[1]
     centred = points - points.mean(axis=0, dtype=float)
-    norms = np.square(centred).sum(axis=1)
-    columns = np.ascontiguousarray(-2 * centred.T)
-    outside = norms.copy()  # infinite once a point is in the tree
-    nearest, partner = np.full(n, np.inf), np.zeros(n, int)
-    point = 0
-    for _ in range(n - 1):
-        outside[point] = nearest[point] = np.inf
-        distances = centred[point] @ columns + outside + norms[point]
-        partner[distances < nearest] = point
-        point = int(np.minimum(nearest, distances, out=nearest).argmin())
+    partner = _partners(np.array(centred.T, np.float32, order="C"))
     heights = np.square(centred[1:] - centred[partner[1:]]).sum(axis=1) / width
     order = np.argsort(heights, kind="stable")
     ends, heights = np.column_stack([order + 1, partner[order + 1]]), heights[order]
     first_merge = np.unique(ends, return_index=True)[1] // 2
     return Tree(ends, heights, np.sqrt(width * heights[first_merge]))
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def _partners(columns: np.ndarray) -> np.ndarray:
+    """The point to which each is linked when it joins the tree. `columns` (d, n) is shuffled."""
+    count = columns.shape[1]
+    partner, points = np.zeros(count, np.int64), np.arange(count)
+    gaps, squares = np.full(count, np.inf, np.float32), np.empty(count, np.float32)
+    newest = 0
+    for left in range(count - 1, 0, -1):  # the first so many are outside the tree
+        point = points[newest]
+        points[newest], gaps[newest] = points[left], gaps[left]
+        squares[:] = 0
+        for column in columns:
+            own, column[newest] = column[newest], column[left]
+            for other in range(left):
+                squares[other] += (column[other] - own) ** 2
+        newest = 0
+        for other in range(left):
+            if squares[other] < gaps[other]:
+                gaps[other], partner[points[other]] = squares[other], point
+            if gaps[other] < gaps[newest]:
+                newest = other
+    return partner
 
 
 def branches(tree: Tree) -> tuple[np.ndarray, np.ndarray]:

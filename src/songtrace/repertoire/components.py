@@ -118,12 +118,14 @@ def _distinct(mixture: Mixture, converged: np.ndarray) -> np.ndarray:
 
 def _separations(components: Components, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How far apart each pair is along Fisher's axis, and that axis, on which it spans 0 to 1."""
-    offsets = components.centres[:, None] - components.centres
-    axes = np.linalg.solve(components.scales[:, None] + components.scales, offsets[..., None])[
-        ..., 0
-    ]
+    offsets, scales = components.centres[:, None] - components.centres, components.scales
+    one, other = np.triu_indices(len(components), 1)
+    pairs = Components(offsets[one, other], scales[one] + scales[other])
+    axes = np.zeros(offsets.shape)
+    axes[one, other] = np.matvec(pairs.whitening.mT, np.matvec(pairs.whitening, pairs.centres))
+    axes[other, one] = -axes[one, other]
     axes /= (axes * offsets).sum(axis=-1, keepdims=True) + 1e-12
-    widths = np.sqrt(np.einsum("ijd,ide,ije->ij", axes, components.scales, axes))
+    widths = np.sqrt((axes @ scales * axes).sum(axis=-1))
     by_chance = offsets.shape[-1] * (1 / (sizes[:, None] + 1) + 1 / (sizes + 1))
     return np.sqrt((4 / (widths + widths.T + 1e-12) ** 2 - by_chance).clip(0)), axes
 

@@ -14,6 +14,7 @@ from songtrace.repertoire.model import duration_density
 from songtrace.repertoire.projection import Projection
 from songtrace.repertoire.renditions import Renditions, profiles
 from songtrace.repertoire.sounds import Sounds
+from songtrace.scaling.medians import median
 
 CURRENT = 3  # a type that was missed on this many days is only recognised, no longer looked for
 DURATION_DRIFT = 0.15  # of a type's log duration, from one day to the next
@@ -46,7 +47,7 @@ class Expected:
 
         types = [np.nan_to_num(projection(track.renditions.points)) for track in tracks]
         centres = np.reshape(
-            [np.median(types[k], axis=0) for k in current], (len(current), projection.dimensions)
+            [median(types[k]) for k in current], (len(current), projection.dimensions)
         )
         shares = np.array([tracks[k].share for k in current])
         shift = common_shift(projection(today), centres, shares)
@@ -105,7 +106,7 @@ class Expected:
 
     def by_duration(self, sounds: Sounds) -> np.ndarray:
         """The likelihood of each sound's duration for each track."""
-        usual = np.array([np.median(some.log_durations) for some in self.renditions])
+        usual = np.array([some.log_duration for some in self.renditions])
         return duration_density(sounds.log_durations, usual, DURATION_DRIFT)
 
     def held(self, mixture: Mixture) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -27,6 +28,7 @@ def follow(
     `numbers` place the days in time. Unless given, the reference is the last day with enough song.
     """
     new_ids = count()
+    load = lru_cache(1)(load)  # a single day is its own run-up
     reference, first, widest = _reference(load, numbers, reference, new_ids)
     identities = [Identity(identity.types) for identity in first.identities]
     yield reference, load(reference), replace(first, identities=identities)

@@ -9,7 +9,7 @@ from songtrace.repertoire import variants
 from songtrace.repertoire.expected import Expected
 from songtrace.repertoire.mixture import Components, Mixture
 from songtrace.repertoire.odds import match, sound_odds
-from songtrace.repertoire.renditions import Renditions
+from songtrace.repertoire.renditions import Renditions, radius
 from songtrace.repertoire.sounds import Sounds
 from songtrace.scaling.fixed import Space
 
@@ -66,8 +66,8 @@ def _contrasts(
     contrasts = mixture.contrasts()[1:]
     contrasts /= np.median(contrasts[sources >= 0] if (sources >= 0).any() else contrasts)
     if any(track.origin is not None for track in expected.tracks):
-        usual = np.median([some.radius(space) for some in expected.renditions])
-        contrasts *= usual / np.array([mode.radius(space) + 1e-9 for mode in modes])
+        usual = np.median([radius(some.points, space) for some in expected.renditions])
+        contrasts *= usual / np.array([radius(mode.points, space) + 1e-9 for mode in modes])
     return contrasts
 
 

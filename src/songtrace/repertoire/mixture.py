@@ -5,11 +5,14 @@ syllables give. So a group cannot vouch for itself, however few its members are.
 """
 
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
 
-TAIL = 4.0  # degrees of freedom: renditions stray much further than a Gaussian would let them
+from songtrace.repertoire.kernels import TAIL, held_out_odds, inverse_triangles
+from songtrace.scaling.medians import median
+
 CENTRE_WEIGHT = 0.5  # of a seed's centre, in syllables
 BACKGROUND_PULL = 0.25  # how strongly the background is drawn to the shape of the whole day
 STRAY = 3.0  # times a member's usual squared distance from its centre
@@ -29,8 +32,8 @@ class Components:
         centres = np.empty((len(samples), dimensions))
         scales = np.empty((len(samples), dimensions, dimensions))
         for k, points in enumerate(samples):
-            squares = ((points - np.median(points, axis=0)) ** 2).sum(axis=1)
-            variance = (np.median(squares) / dimensions * len(points) + 2) / (len(points) + 2)
+            squares = ((points - median(points)) ** 2).sum(axis=1)
+            variance = (median(squares) / dimensions * len(points) + 2) / (len(points) + 2)
             weights = _weight(squares / variance, dimensions)
             centres[k] = weights @ points / weights.sum()
             offsets = points - centres[k]
@@ -57,25 +60,33 @@ class Components:
             np.vstack([self.centres, other.centres]), np.vstack([self.scales, other.scales])
         )
 
-    @property
+    @cached_property
+    def whitening(self) -> np.ndarray:
+        """The inverse of each scale's Cholesky factor."""
+        return inverse_triangles(np.linalg.cholesky(self.scales))
+
+    @cached_property
     def volumes(self) -> np.ndarray:
         """The log determinant of each scale."""
-        return np.linalg.slogdet(self.scales)[1]
+        return -2 * np.log(self.whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
 
     def distances(self, other: "Components") -> np.ndarray:
         """Bhattacharyya's distance of each pair, in standard deviations: (k, other's k).
 
         Equal shapes whose centres lie x deviations apart get x. Unequal shapes get more.
         """
+        d = self.centres.shape[1]
         scales = (self.scales[:, None] + other.scales) / 2
         offsets = self.centres[:, None] - other.centres
-        apart = (offsets * np.linalg.solve(scales, offsets[..., None])[..., 0]).sum(axis=-1)
-        unlike = np.linalg.slogdet(scales)[1] - (self.volumes[:, None] + other.volumes) / 2
-        return np.sqrt((apart + 4 * unlike).clip(0))
+        pairs = Components(offsets.reshape(-1, d), scales.reshape(-1, d, d))
+        apart = np.square(np.matvec(pairs.whitening, pairs.centres)).sum(axis=1)
+        volumes = pairs.volumes.reshape(len(self), len(other))
+        unlike = volumes - (self.volumes[:, None] + other.volumes) / 2
+        return np.sqrt((apart.reshape(unlike.shape) + 4 * unlike).clip(0))
 
     def squares(self, points: np.ndarray) -> np.ndarray:
         """Squared Mahalanobis distances (k, n)."""
-        whitening = np.linalg.inv(np.linalg.cholesky(self.scales)).mT.astype(np.float32)
+        whitening = self.whitening.mT.astype(np.float32)
         points, squares = points.astype(np.float32), np.empty((len(self), len(points)), np.float32)
         for k, centre in enumerate(self.centres.astype(np.float32)):
             white = (points - centre) @ whitening[k]
@@ -84,16 +95,18 @@ class Components:
 
     def squares_of(self, products: np.ndarray) -> np.ndarray:
         """The same from the points' `_products`, which is quicker when they are at hand."""
-        d = self.centres.shape[1]
-        lift = np.concatenate([-self.centres[..., None], np.tile(np.eye(d), (len(self), 1, 1))], 2)
-        form = lift.mT @ np.linalg.solve(self.scales, lift)
-        rows, columns = np.triu_indices(d + 1)
-        return (form[:, rows, columns] * np.where(rows == columns, 1, 2) @ products).clip(0)
+        white = self.whitening @ _lift(self.centres)
+        rows, columns = _terms(self.centres.shape[1])
+        form = (white.mT @ white)[:, rows, columns] * np.where(rows == columns, 1, 2)
+        squares = form @ products
+        return np.maximum(squares, 0, out=squares)
 
     def chances(self, points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Each component's probability (k, n) of having made each point."""
-        density = _log_density(self.squares(points), self.volumes[:, None], points.shape[1])
-        return _normalised(density + np.log(sizes + 0.5)[:, None]).astype(np.float32)
+        volumes = self.volumes.astype(np.float32)[:, None]
+        density = _log_density(self.squares(points), volumes, points.shape[1])
+        density += np.log(sizes + 0.5, dtype=np.float32)[:, None]
+        return _shares(np.exp((density - density.max(axis=0)).clip(-80)))
 
 
 class Mixture:
@@ -112,13 +125,13 @@ class Mixture:
             between = np.atleast_2d(np.cov(seeds.centres.T, ddof=0))
             if len(seeds) == 1:
                 between = LONE_SPREAD**2 * seeds.scales[0]
-                self._span += np.pad(between, (1, 0))[np.triu_indices(d + 1)]
+                self._span += np.pad(between, (1, 0))[_terms(d)]
             day = Components(seeds.centres.mean(axis=0, keepdims=True), day.scales + between / 2)
         self.seeds = self.components = day + seeds
         self.owners = np.append(-1, owners)
         self._squares = self.components.squares_of(self._products)
-        self._log_odds = _log_density(self._squares, self.components.volumes[:, None], d)
-        self.members = _normalised(self._log_odds)  # (k, n): each point's share in each component
+        self._odds = np.exp(_log_density(self._squares, self.components.volumes[:, None], d))
+        self.members = _shares(self._odds)  # (k, n): each point's share in each component
 
         # Formless song must start in the background, or the nearest type would swell to take it.
         for _ in range(2):
@@ -142,14 +155,16 @@ class Mixture:
         for k, rows in enumerate(proposals, len(before)):
             self.members[:, rows] = 0
             self.members[k, rows] = 1
-        self.seeds = self.seeds + seeds
+        centres = np.vstack([self.seeds.centres, seeds.centres])
+        scales = np.vstack([self.seeds.scales, seeds.scales])
         self.owners = np.append(self.owners, [-1] * len(seeds))
         self._squares = np.vstack([self._squares, seeds.squares_of(self._products)])
         for k in range(1, len(before)):  # the seed of a whole is no guide to what is left of it
             left = self.points[self.members[k] > 0.5]
             if 0 < len(left) < 0.7 * before[k]:
                 seed = Components.of([left], d)
-                self.seeds.centres[k], self.seeds.scales[k] = seed.centres[0], seed.scales[0]
+                centres[k], scales[k] = seed.centres[0], seed.scales[0]
+        self.seeds = Components(centres, scales)
 
     def keep(self, kept: np.ndarray) -> None:
         """Remove the other components. Their points go where they are next most likely."""
@@ -158,8 +173,8 @@ class Mixture:
             self.components[kept],
             self.owners[kept],
         )
-        self._squares, self._log_odds = self._squares[kept], self._log_odds[kept]
-        self.members = _normalised(self._log_odds)
+        self._squares, self._odds = self._squares[kept], self._odds[kept]
+        self.members = _shares(self._odds)
 
     def refine(self, most_steps: int = 20) -> None:
         """Expectation maximisation, until hardly a point changes its component."""
@@ -191,17 +206,18 @@ class Mixture:
     def _step(self, keep_shapes: bool = False) -> None:
         d = self.points.shape[1]
         sizes = self.sizes
-        weights = self.members * _weight(self._squares, d)
+        weights = _weight(self._squares, d)
+        weights *= self.members
         sums = weights @ self._products.T
         borrowed = BACKGROUND_PULL * sizes[0]
         sums[0] += borrowed * self._span
         moments = np.empty((len(sums), d + 1, d + 1))
-        rows, columns = np.triu_indices(d + 1)
+        rows, columns = _terms(d)
         moments[:, rows, columns] = moments[:, columns, rows] = sums
 
         mass = moments[:, :1, 0] + CENTRE_WEIGHT
         centres = (moments[:, 0, 1:] + CENTRE_WEIGHT * self.seeds.centres) / mass
-        lift = np.concatenate([-centres[..., None], np.tile(np.eye(d), (len(sums), 1, 1))], 2)
+        lift = _lift(centres)
         # A seed's scale counts for about as many syllables as it takes to estimate one.
         shape_weight = 1e9 if keep_shapes else 2 * d + 5
         count = (sizes + shape_weight)[:, None]
@@ -209,16 +225,24 @@ class Mixture:
         scatter = lift @ moments @ lift.mT + shape_weight * self.seeds.scales
         self.components = Components(centres, scatter / count[..., None])
         self._squares = self.components.squares_of(self._products)
+        heights = np.exp(-self.components.volumes / 2)
+        parts = self.members, weights, self._squares, mass[:, 0], count[:, 0], sizes, heights
+        self._odds = held_out_odds(*parts, d)
+        self.members = _shares(self._odds)
 
-        # Taking a point out of a component is a rank-one change, so it has a closed form.
-        away = mass / (mass - weights)
-        left = (1 - weights * away * self._squares / count).clip(1e-6)
-        fewer = 1 - self.members / count
-        squares = away**2 * self._squares * fewer / left
-        volumes = self.components.volumes[:, None] + np.log(left) + d * self.members / count
-        others = (sizes[:, None] - self.members).clip(0) + 0.5
-        self._log_odds = _log_density(squares, volumes, d) + np.log(others)
-        self.members = _normalised(self._log_odds)
+
+@cache
+def _terms(dimensions: int) -> tuple[np.ndarray, ...]:
+    """The two factors of each of the `_products`, where 0 stands for 1."""
+    return np.triu_indices(dimensions + 1)
+
+
+def _lift(centres: np.ndarray) -> np.ndarray:
+    """The matrices (k, d, 1 + d) that take (1, point) to its offset from each centre."""
+    d = centres.shape[1]
+    lift = np.empty((len(centres), d, d + 1))
+    lift[..., 0], lift[..., 1:] = -centres, np.eye(d)
+    return lift
 
 
 def _products(points: np.ndarray) -> np.ndarray:
@@ -236,6 +260,5 @@ def _log_density(squares: np.ndarray, volumes: np.ndarray, dimensions: int) -> n
     return -0.5 * (volumes + (TAIL + dimensions) * np.log(TAIL + squares))
 
 
-def _normalised(log_odds: np.ndarray) -> np.ndarray:
-    odds = np.exp(log_odds - log_odds.max(axis=0))
-    return odds / odds.sum(axis=0)
+def _shares(odds: np.ndarray) -> np.ndarray:
+    return odds * (1 / odds.sum(axis=0))

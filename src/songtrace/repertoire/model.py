@@ -6,9 +6,11 @@ from typing import Self
 import numpy as np
 
 from songtrace.repertoire import place
-from songtrace.repertoire.mixture import TAIL, Components, Mixture
+from songtrace.repertoire.kernels import TAIL
+from songtrace.repertoire.mixture import Components, Mixture
 from songtrace.repertoire.projection import Projection
 from songtrace.repertoire.sounds import Sounds
+from songtrace.scaling.medians import median
 
 SPOILED = 0.02  # a first guess at the share of renditions that noise makes unrecognisable
 LEAST_SPREAD = 0.04  # of a type's log duration
@@ -53,9 +55,11 @@ class DayModel:
         model = cls(
             projection, mixture.components, mixture.sizes, states, outliers, durations, no_place
         )
-        chances = model._by_sound(sounds)
+        points = np.nan_to_num(projection(sounds.points))
+        chances = None
         for _ in range(ROUNDS):
-            by_sound, affinity = model._by_sound(sounds), place.affinities(chances, sounds.gaps)
+            by_sound = model._by_sound(sounds, points)
+            affinity = place.affinities(by_sound if chances is None else chances, sounds.gaps)
             chances = place.in_place(by_sound, sounds.gaps, affinity)
             mixture.reweigh((chances / by_sound)[heard][:, states].T)
             outliers = _outliers(chances[is_stray], chances[~heard], spoiled)
@@ -65,13 +69,13 @@ class DayModel:
 
     def predict(self, sounds: Sounds) -> np.ndarray:
         """Each sound's probability of each state: (n, states)."""
-        return place.in_place(self._by_sound(sounds), sounds.gaps, self.affinity)
+        points = np.nan_to_num(self.projection(sounds.points))
+        return place.in_place(self._by_sound(sounds, points), sounds.gaps, self.affinity)
 
-    def _by_sound(self, sounds: Sounds) -> np.ndarray:
+    def _by_sound(self, sounds: Sounds, points: np.ndarray) -> np.ndarray:
         """The probabilities without place. Of an outlier or masked sound, duration counts."""
         heard = sounds.heard
         in_state = np.eye(len(self.durations), dtype=np.float32)[self.states]
-        points = np.nan_to_num(self.projection(sounds.points))
         chances = self.components.chances(points, self.sizes).T @ in_state
         outlier = np.where(heard, chances[:, -1], 1)
         chances[~heard] = chances[:, -1] = 0
@@ -104,5 +108,5 @@ def _centre_and_scale(values: np.ndarray) -> tuple[float, float]:
     values = values[np.isfinite(values)]
     if not len(values):
         return 0.0, 1.0
-    centre = float(np.median(values))
-    return centre, max(1.4 * float(np.median(abs(values - centre))), LEAST_SPREAD)
+    centre = float(median(values))
+    return centre, max(1.4 * float(median(abs(values - centre))), LEAST_SPREAD)

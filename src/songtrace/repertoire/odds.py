@@ -63,8 +63,7 @@ def rhythm_odds(expected: Expected, groups: list[Renditions], by_sound: np.ndarr
     Neighbours can be compared only once they are linked, so the first round goes by timing alone.
     """
     then, now = (
-        np.array([np.median(some.log_durations) for some in types])
-        for types in (expected.renditions, groups)
+        np.array([some.log_duration for some in types]) for types in (expected.renditions, groups)
     )
     duration = np.exp(-0.5 * np.nan_to_num((then[:, None] - now) / DURATION_DRIFT) ** 2)
     known = profiles(expected.renditions, len(then))

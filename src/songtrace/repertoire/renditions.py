@@ -1,6 +1,7 @@
 """A sample of one type's syllables, each with its place in the song."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from songtrace.repertoire import place
 from songtrace.repertoire.sounds import Sounds
 from songtrace.scaling.fixed import Space
+from songtrace.scaling.medians import median
 from songtrace.scaling.sampling import thinned
 
 MOST = 150
@@ -41,23 +43,25 @@ class Renditions:
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        columns = zip(*(part._columns() for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
     def __len__(self) -> int:
         return len(self.points)
 
     def __getitem__(self, rows: np.ndarray | slice) -> Self:
-        return type(self)(*(column[rows] for column in vars(self).values()))
+        return type(self)(*(column[rows] for column in self._columns()))
 
-    @property
+    def _columns(self) -> tuple[np.ndarray, ...]:
+        return self.points, self.log_durations, self.variants, self.neighbours, self.gaps
+
+    @cached_property
     def centre(self) -> np.ndarray:
         return self.points.mean(axis=0)
 
-    def radius(self, space: Space) -> float:
-        """The median distance from the centre, in dB."""
-        points = np.nan_to_num(self.points * space.compared)
-        return float(np.median(np.linalg.norm(points - points.mean(axis=0), axis=1)))
+    @cached_property
+    def log_duration(self) -> float:
+        return float(median(self.log_durations))
 
     def by_variant(self) -> list[np.ndarray]:
         """The points of the largest variant, and of each other one that has enough."""
@@ -77,3 +81,10 @@ class Renditions:
 def profiles(types: list[Renditions], states: int) -> np.ndarray:
     """The place of each, whose neighbours are numbered below `states`."""
     return np.array([place.profile(some.neighbours, some.gaps, states) for some in types])
+
+
+def radius(points: np.ndarray, space: Space) -> float:
+    """Their median distance from their centre, in dB."""
+    offsets = (points - points.mean(axis=0)) * space.compared
+    offsets[np.isnan(offsets)] = 0
+    return float(median(np.sqrt(np.einsum("ij,ij->i", offsets, offsets))))

@@ -1,6 +1,7 @@
 """What the model is given of one day."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -32,8 +33,8 @@ class Sounds:
     @classmethod
     def of(cls, syllables: pd.DataFrame, shape: np.ndarray, modes: np.ndarray) -> Self:
         """From a day's table, and the shape (no columns without audio) and mode of each row."""
-        kinds = syllables["kind"].to_numpy(str)
-        rows = np.flatnonzero((kinds == "song") | (kinds == "call"))
+        in_song = (syllables["kind"] == "song").to_numpy()
+        rows = np.flatnonzero(in_song | (syllables["kind"] == "call").to_numpy())
         own = syllables.iloc[rows]
         space, points = repertoire_space(own, shape[rows])
         points[own["masked"].to_numpy(bool)] = np.nan
@@ -41,13 +42,13 @@ class Sounds:
         gaps_s = own["onset_s"].to_numpy() - np.roll(own["offset_s"].to_numpy(), 1)
         gaps_s[np.diff(pd.factorize(own["file"])[0], prepend=-2) != 0] = np.inf
         kept = np.where(modes[rows] <= MOST_MODES, modes[rows], 0)
-        in_song = kinds[rows] == "song"
-        return cls(space, len(rows), rows, points, log_durations, gap_bins(gaps_s), in_song, kept)
+        gaps = gap_bins(gaps_s)
+        return cls(space, len(rows), rows, points, log_durations, gaps, in_song[rows], kept)
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    @property
+    @cached_property
     def heard(self) -> np.ndarray:
         """Whether each one's sound is known."""
         return np.isfinite(self.points).any(axis=1)

@@ -1,6 +1,6 @@
 """A bird's fitted repertoire, which can be stored and asked again."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
@@ -30,7 +30,7 @@ class Repertoire:
     def save(self, path: Path) -> None:
         arrays = {"days": np.array(list(self.models), str)}
         for number, (day, model) in enumerate(self.models.items()):
-            fields = vars(model) | vars(model.projection) | vars(model.components)
+            fields = vars(model) | vars(model.projection) | asdict(model.components)
             fields["names"] = np.array(self.names[day], str)
             arrays |= {f"{number}/{k}": v for k, v in fields.items() if isinstance(v, np.ndarray)}
         with store.atomic(path) as scratch, scratch.open("wb") as file:

@@ -8,7 +8,7 @@ one name. Modes are one type if they sound alike, and may differ more if the son
 import numpy as np
 
 from songtrace.repertoire import place
-from songtrace.repertoire.renditions import Renditions, profiles
+from songtrace.repertoire.renditions import Renditions, profiles, radius
 from songtrace.scaling.distances import squared_distances
 from songtrace.scaling.fixed import Space
 
@@ -36,7 +36,7 @@ def lump(
     falls short of the `widest` that this bird has shown.
     """
     centres = np.nan_to_num([mode.centre * space.compared for mode in modes])
-    radii = [mode.radius(space) for mode in modes]
+    radii = [radius(mode.points, space) for mode in modes]
     leeway = leeway * np.clip(variance(modes, sizes, space) / (widest + 1e-9), LEAST_CONTRAST, 1)
     distances = np.sqrt(squared_distances(centres, centres) + 1e-9) / (leeway + 1e-15)
     places = profiles(modes, len(modes))

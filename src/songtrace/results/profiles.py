@@ -7,6 +7,7 @@ from songtrace.bird import Bird
 from songtrace.columns import FEATURES
 from songtrace.results.cache import Cache
 from songtrace.results.syllables import OWN
+from songtrace.scaling.medians import median
 from songtrace.scaling.sampling import thinned
 
 SAMPLE = 500  # renditions of a type and day that its form is measured on
@@ -104,8 +105,8 @@ def _acoustics(
     values, rows = features.to_numpy(np.float32), []
     ends = np.cumsum([len(sample) for sample in samples], dtype=int)
     for own, sample, cloud in zip(members, samples, np.split(points, ends), strict=False):
-        medians = _median(values[own])
-        statistics = np.column_stack([medians, _median(abs(values[own] - medians))])
+        medians = median(values[own])
+        statistics = np.column_stack([medians, median(abs(values[own] - medians))])
         rows.append([*statistics.ravel(), *_form(cloud, bouts[sample])])
     table = pd.DataFrame(rows, columns=[*STATISTICS, "variability", "error", "form"])
     return table.astype(dict.fromkeys([*STATISTICS, "variability", "error"], "float32"))
@@ -113,29 +114,20 @@ def _acoustics(
 
 def _form(points: np.ndarray, bouts: np.ndarray) -> tuple[float, float, np.ndarray]:
     """The variability of renditions, and the squared standard error and the value of their mean."""
-    centre = _median(points)
+    centre = median(points)
     if len(points) < 2:
         return np.nan, np.nan, centre
     offsets = points - centre
-    limit = OUTLIER * _median(abs(offsets))
+    limit = OUTLIER * median(abs(offsets))
     clipped = np.nan_to_num(offsets.clip(-limit, limit))
     shift = clipped.mean(axis=0)
     # The renditions of one bout resemble each other, so they count as one draw where bouts suffice.
     draws = np.flatnonzero((np.diff(bouts, prepend=-1) != 0) | (bouts == 0))
     sums = np.add.reduceat(clipped - shift, draws) if len(draws) >= ENOUGH else clipped - shift
     error = np.square(sums).sum() / len(points) ** 2 * len(sums) / (len(sums) - 1)
-    return np.median(np.sqrt(_squares(offsets))), error, centre + shift
+    return median(np.sqrt(_squares(offsets))), error, centre + shift
 
 
 def _squares(offsets: np.ndarray) -> np.ndarray:
     """Squared lengths, over the axes that are known; NaN if none is."""
     return np.where(np.isnan(offsets).all(axis=-1), np.nan, np.nansum(np.square(offsets), axis=-1))
-
-
-def _median(values: np.ndarray) -> np.ndarray:
-    """Of each column's known values. Several times as fast as numpy's, and silent on NaN."""
-    if not len(values):
-        return np.full(values.shape[1], np.nan, np.float32)
-    ordered = np.sort(np.ascontiguousarray(values.T))
-    known = np.count_nonzero(~np.isnan(ordered), axis=1)
-    return np.take_along_axis(ordered, np.column_stack([known - 1, known]) // 2, 1).mean(axis=1)

@@ -22,7 +22,7 @@ def spectrogram(samples: np.ndarray, rate: int) -> np.ndarray:
     count = len(samples) * 1000 // rate // HOP_MS
     starts = ((np.arange(count) + 0.5) * (rate * HOP_MS / 1000)).astype(np.int64) - width // 2
     power = np.empty((count, cosines.shape[1] // 2), np.float32)
-    samples = at_least(samples, width) if count else samples
+    samples = at_least(samples, width)
     for first in range(0, count, BLOCK):
         even, odd = folded(samples, starts[first : first + BLOCK], width)
         _paired(even @ cosines, odd @ sines, power[first : first + BLOCK])

@@ -43,4 +43,6 @@ def hann_basis(width: int, cycles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def at_least(samples: np.ndarray, width: int) -> np.ndarray:
     """Lengthened to one frame, if they are fewer."""
-    return samples if len(samples) >= width else np.pad(samples, (0, width - len(samples)), "mean")
+    if len(samples) >= width:
+        return samples
+    return np.pad(samples, (0, width - len(samples)), "mean" if len(samples) else "constant")

@@ -8,6 +8,7 @@ from songtrace.features.fundamental import Candidates
 from songtrace.features.peaks import HIGH_HZ, HOP_S, LOW_HZ
 from songtrace.measures.pitch.day import PitchDay, Renditions
 from songtrace.measures.settings import PitchSettings
+from songtrace.scaling.medians import median
 
 HOP_MS = 1000 * HOP_S
 WINDOW_MS = 8.0
@@ -68,17 +69,17 @@ def choose_point(peaks: np.ndarray, wanted: PitchSettings) -> Point | None:
     ff = _window_mean(hz, _overlap(HOP_MS * (steps - reach), window_ms))
     ff[np.isnan(hz).any(axis=-1)] = np.nan  # so that no point lies at the edge of a note
     measured, spread = np.isfinite(ff).mean(axis=0), _spread(ff)
-    slope = abs(_median((hz[..., -1] - hz[..., 0]) / ff)) / (2 * reach * HOP_MS)
+    slope = abs(median((hz[..., -1] - hz[..., 0]) / ff)) / (2 * reach * HOP_MS)
     timing_error = 1 + HOP_MS * places / JITTER_MS
     unsteadiness = spread / SPREAD + timing_error * slope / MOST_SLOPE + (1 - measured) / MISSING
     usable = np.isfinite(unsteadiness) & (places > reach)  # no frame straddles the onset
     if wanted == PitchSettings():
         usable &= (measured >= LEAST_MEASURED) & (spread <= MOST_SPREAD) & (slope <= MOST_SLOPE)
-        usable &= _median(ff) >= RESOLVED_HZ
+        usable &= median(ff) >= RESOLVED_HZ
     if not usable.any():
         return None
     place = int(np.where(usable, unsteadiness, np.inf).argmin())
-    return Point(HOP_MS * place, window_ms, float(_median(ff)[place]), low, high)
+    return Point(HOP_MS * place, window_ms, float(median(ff)[place]), low, high)
 
 
 def _overlap(from_middle_ms: np.ndarray, window_ms: float) -> np.ndarray:
@@ -91,7 +92,7 @@ def _overlap(from_middle_ms: np.ndarray, window_ms: float) -> np.ndarray:
 def _window_mean(hz: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Over the last axis, of the frames that hold the same note; NaN if they are too few."""
     hz = np.where(weights > 0, hz, np.nan)
-    kept = abs(hz / _median(hz.T).T[..., None] - 1) <= MOST_GLIDE
+    kept = abs(hz / median(hz.T).T[..., None] - 1) <= MOST_GLIDE
     enough = kept.sum(axis=-1) >= LEAST_FRAMES * np.sum(weights > 0, axis=-1)
     total = np.sum(kept * weights, axis=-1)
     return np.nansum(kept * weights * hz, axis=-1) / np.where(enough, total, np.nan)
@@ -99,16 +100,9 @@ def _window_mean(hz: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _without_outliers(ff: np.ndarray) -> np.ndarray:
     limit = np.maximum(OUTLIER_SDS * _spread(ff), OUTLIER_SHARE)
-    return np.where(abs(ff / _median(ff) - 1) <= limit, ff, np.nan)
+    return np.where(abs(ff / median(ff) - 1) <= limit, ff, np.nan)
 
 
 def _spread(ff: np.ndarray) -> np.ndarray:
     """The CV that the median absolute deviation implies."""
-    return MAD_TO_SD * _median(abs(ff / _median(ff) - 1))
-
-
-def _median(values: np.ndarray) -> np.ndarray:
-    """Of the known values along the first axis. Unlike numpy's, it is silent if there are none."""
-    known = np.isfinite(values).sum(axis=0, keepdims=True)
-    middles = np.concatenate([known - 1, known]) // 2
-    return np.take_along_axis(np.sort(values, axis=0), middles, axis=0).mean(axis=0)
+    return MAD_TO_SD * median(abs(ff / median(ff) - 1))
