@@ -1,6 +1,6 @@
 """Find the components that one day's syllables support, starting from those that are expected."""
 
-from itertools import combinations
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -84,26 +84,21 @@ def _distinct(mixture: Mixture, converged: np.ndarray) -> np.ndarray:
 
     Two types that have only grown broader, and no closer, need no dip between them.
     """
-    components, labels, sizes, owners = (
-        mixture.components,
-        mixture.labels,
-        mixture.sizes,
-        mixture.owners,
-    )
-    separations, axes = _separations(components, sizes)
+    components, labels = mixture.components, mixture.labels
+    sizes, owners = mixture.sizes, mixture.owners
     kept = np.ones(len(components), bool)
     touched = set()
-    for i, j in sorted(combinations(range(1, len(components)), 2), key=separations.__getitem__):
+    for i, j, separation, axis in _near_pairs(components, sizes):
         is_new = min(owners[i], owners[j]) < 0
         margin = STANDARD_ERRORS / np.sqrt(min(sizes[i], sizes[j]) + 1)
         with_dip, regardless = (limit + margin for limit in (NEW_APART if is_new else KNOWN_APART))
         if not is_new and owners[i] != owners[j] and not converged[owners[i], owners[j]]:
             regardless = BROADENED_APART
-        if separations[i, j] >= regardless or not (kept[i] and kept[j]):
+        if separation >= regardless or not (kept[i] and kept[j]):
             continue
-        if separations[i, j] >= with_dip:
+        if separation >= with_dip:
             both = mixture.points[(labels == i) | (labels == j)]
-            if _has_dip((both - components.centres[j]) @ axes[i, j], must_be_clear=is_new):
+            if _has_dip((both - components.centres[j]) @ axis, must_be_clear=is_new):
                 continue
         if is_new:
             loser = max(i, j, key=lambda k: (owners[k] < 0, -sizes[k]))
@@ -116,18 +111,32 @@ def _distinct(mixture: Mixture, converged: np.ndarray) -> np.ndarray:
     return kept
 
 
-def _separations(components: Components, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How far apart each pair is along Fisher's axis, and that axis, on which it spans 0 to 1."""
-    offsets, scales = components.centres[:, None] - components.centres, components.scales
-    one, other = np.triu_indices(len(components), 1)
-    pairs = Components(offsets[one, other], scales[one] + scales[other])
-    axes = np.zeros(offsets.shape)
-    axes[one, other] = np.matvec(pairs.whitening.mT, np.matvec(pairs.whitening, pairs.centres))
-    axes[other, one] = -axes[one, other]
-    axes /= (axes * offsets).sum(axis=-1, keepdims=True) + 1e-12
-    widths = np.sqrt((axes @ scales * axes).sum(axis=-1))
-    by_chance = offsets.shape[-1] * (1 / (sizes[:, None] + 1) + 1 / (sizes + 1))
-    return np.sqrt((4 / (widths + widths.T + 1e-12) ** 2 - by_chance).clip(0)), axes
+def _near_pairs(
+    components: Components, sizes: np.ndarray
+) -> Iterator[tuple[int, int, float, np.ndarray]]:
+    """The pairs of groups that might be one, nearest first.
+
+    Each has its separation along Fisher's axis, and that axis, on which it spans 0 to 1.
+    """
+    centres, scales = components.centres, components.scales
+    one, other = np.add(np.triu_indices(len(centres) - 1, 1), 1)
+    by_chance = centres.shape[1] * (1 / (sizes[one] + 1) + 1 / (sizes[other] + 1))
+    widest = NEW_APART[1] + STANDARD_ERRORS / np.sqrt(np.minimum(sizes[one], sizes[other]) + 1)
+
+    # Fisher's axis parts a pair at least as well as the line between its centres does.
+    lines = centres[:, None] - centres
+    spreads, lengths = (lines @ scales * lines).sum(axis=-1), np.square(lines).sum(axis=-1)
+    least = (2 * lengths**2 / (spreads + spreads.T + 1e-12))[one, other]
+    near = least - by_chance < widest**2
+    one, other = one[near], other[near]
+
+    pairs = Components(lines[one, other], scales[one] + scales[other])
+    axes = np.matvec(pairs.whitening.mT, np.matvec(pairs.whitening, pairs.centres))
+    axes /= np.vecdot(axes, pairs.centres)[:, None] + 1e-12
+    widths = sum(np.sqrt(np.vecdot(axes, np.matvec(scales[k], axes))) for k in (one, other))
+    separations = np.sqrt((4 / (widths + 1e-12) ** 2 - by_chance[near]).clip(0))
+    for pair in separations.argsort(kind="stable"):
+        yield one[pair], other[pair], separations[pair], axes[pair]
 
 
 def _has_dip(places: np.ndarray, must_be_clear: bool) -> bool:

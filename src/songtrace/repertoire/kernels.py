@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit
 
 TAIL = 4  # degrees of freedom: renditions stray much further than a Gaussian would let them
+NEGLIGIBLE = 1e-7  # a share of a point that moves no component
+BLOCK = 256  # points at once, which stay in the processor's nearest cache
 
 
 @njit(cache=True, nogil=True)
@@ -20,6 +22,44 @@ def inverse_triangles(lower: np.ndarray) -> np.ndarray:
             for column in range(row + 1):
                 inverse[row, column] /= triangle[row, row]
     return inverses
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def mahalanobis(columns: np.ndarray, centres: np.ndarray, whitening: np.ndarray) -> np.ndarray:
+    """The squared distances (k, n) of points (d, n), given lower triangular `whitening`."""
+    dimensions, count = columns.shape
+    squares = np.zeros((len(centres), count), np.float32)
+    offsets, white = np.empty((dimensions, BLOCK), np.float32), np.empty(BLOCK, np.float32)
+    for first in range(0, count, BLOCK):
+        size = min(BLOCK, count - first)
+        for k in range(len(centres)):
+            total = squares[k, first:]
+            for row in range(dimensions):
+                values, centre, own = columns[row, first:], centres[k, row], whitening[k, row, row]
+                for i in range(size):
+                    offsets[row, i] = values[i] - centre
+                    white[i] = own * offsets[row, i]
+                for earlier in range(row):
+                    factor = whitening[k, row, earlier]
+                    for i in range(size):
+                        white[i] += factor * offsets[earlier, i]
+                for i in range(size):
+                    total[i] += white[i] ** 2
+    return squares
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def weighted_sums(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`weights @ rows`, where nearly all weights are negligible."""
+    sums = np.zeros((len(weights), rows.shape[1]))
+    for first in range(0, len(rows), BLOCK):
+        for k in range(len(weights)):
+            for i in range(first, min(first + BLOCK, len(rows))):
+                weight = weights[k, i]
+                if weight > NEGLIGIBLE:
+                    for column in range(rows.shape[1]):
+                        sums[k, column] += weight * rows[i, column]
+    return sums
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

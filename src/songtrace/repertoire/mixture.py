@@ -10,7 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from songtrace.repertoire.kernels import TAIL, held_out_odds, inverse_triangles
+from songtrace.repertoire.kernels import (
+    TAIL,
+    held_out_odds,
+    inverse_triangles,
+    mahalanobis,
+    weighted_sums,
+)
 from songtrace.scaling.medians import median
 
 CENTRE_WEIGHT = 0.5  # of a seed's centre, in syllables
@@ -86,20 +92,8 @@ class Components:
 
     def squares(self, points: np.ndarray) -> np.ndarray:
         """Squared Mahalanobis distances (k, n)."""
-        whitening = self.whitening.mT.astype(np.float32)
-        points, squares = points.astype(np.float32), np.empty((len(self), len(points)), np.float32)
-        for k, centre in enumerate(self.centres.astype(np.float32)):
-            white = (points - centre) @ whitening[k]
-            squares[k] = np.einsum("ij,ij->i", white, white)
-        return squares
-
-    def squares_of(self, products: np.ndarray) -> np.ndarray:
-        """The same from the points' `_products`, which is quicker when they are at hand."""
-        white = self.whitening @ _lift(self.centres)
-        rows, columns = _terms(self.centres.shape[1])
-        form = (white.mT @ white)[:, rows, columns] * np.where(rows == columns, 1, 2)
-        squares = form @ products
-        return np.maximum(squares, 0, out=squares)
+        parts = points.T, self.centres, self.whitening
+        return mahalanobis(*(np.ascontiguousarray(part, np.float32) for part in parts))
 
     def chances(self, points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Each component's probability (k, n) of having made each point."""
@@ -115,13 +109,14 @@ class Mixture:
     def __init__(self, points: np.ndarray, seeds: Components, owners: np.ndarray) -> None:
         """`owners` holds a number for the known type of each seed, and -1 for a new one."""
         self.points = points
+        self._columns = np.asfortranarray(points, np.float32)  # as `squares` likes them
         self._products = _products(points)
         d = points.shape[1]
         # The background spans the day and all types, even if one type fills most of the day.
         day = Components.of([points], d)
-        self._span = self._products @ _weight(day.squares_of(self._products)[0], d) / len(points)
+        self._span = _weight(day.squares(self._columns)[0], d) @ self._products / len(points)
         if len(seeds):
-            self._span = (self._span + _products(seeds.centres).mean(axis=1)) / 2
+            self._span = (self._span + _products(seeds.centres).mean(axis=0)) / 2
             between = np.atleast_2d(np.cov(seeds.centres.T, ddof=0))
             if len(seeds) == 1:
                 between = LONE_SPREAD**2 * seeds.scales[0]
@@ -129,7 +124,7 @@ class Mixture:
             day = Components(seeds.centres.mean(axis=0, keepdims=True), day.scales + between / 2)
         self.seeds = self.components = day + seeds
         self.owners = np.append(-1, owners)
-        self._squares = self.components.squares_of(self._products)
+        self._squares = self.components.squares(self._columns)
         self._odds = np.exp(_log_density(self._squares, self.components.volumes[:, None], d))
         self.members = _shares(self._odds)  # (k, n): each point's share in each component
 
@@ -158,7 +153,7 @@ class Mixture:
         centres = np.vstack([self.seeds.centres, seeds.centres])
         scales = np.vstack([self.seeds.scales, seeds.scales])
         self.owners = np.append(self.owners, [-1] * len(seeds))
-        self._squares = np.vstack([self._squares, seeds.squares_of(self._products)])
+        self._squares = np.vstack([self._squares, seeds.squares(self._columns)])
         for k in range(1, len(before)):  # the seed of a whole is no guide to what is left of it
             left = self.points[self.members[k] > 0.5]
             if 0 < len(left) < 0.7 * before[k]:
@@ -200,15 +195,14 @@ class Mixture:
         """How far each component stands out, in log density, from the whole day and background."""
         d, span = self.points.shape[1], self.seeds[:1]
         own = _log_density(self._squares, self.components.volumes[:, None], d)
-        flat = np.maximum(own[0], _log_density(span.squares_of(self._products), span.volumes, d))
+        flat = np.maximum(own[0], _log_density(span.squares(self._columns), span.volumes, d))
         return (self.members * (own - flat)).sum(axis=1) / (self.sizes + 1e-9)
 
     def _step(self, keep_shapes: bool = False) -> None:
         d = self.points.shape[1]
         sizes = self.sizes
-        weights = _weight(self._squares, d)
-        weights *= self.members
-        sums = weights @ self._products.T
+        weights = self.members * _weight(self._squares, d)
+        sums = weighted_sums(weights, self._products)
         borrowed = BACKGROUND_PULL * sizes[0]
         sums[0] += borrowed * self._span
         moments = np.empty((len(sums), d + 1, d + 1))
@@ -217,14 +211,15 @@ class Mixture:
 
         mass = moments[:, :1, 0] + CENTRE_WEIGHT
         centres = (moments[:, 0, 1:] + CENTRE_WEIGHT * self.seeds.centres) / mass
-        lift = _lift(centres)
+        lift = np.empty((len(centres), d, d + 1))  # from (1, point) to its offset from each centre
+        lift[..., 0], lift[..., 1:] = -centres, np.eye(d)
         # A seed's scale counts for about as many syllables as it takes to estimate one.
         shape_weight = 1e9 if keep_shapes else 2 * d + 5
         count = (sizes + shape_weight)[:, None]
         count[0] += borrowed
         scatter = lift @ moments @ lift.mT + shape_weight * self.seeds.scales
         self.components = Components(centres, scatter / count[..., None])
-        self._squares = self.components.squares_of(self._products)
+        self._squares = self.components.squares(self._columns)
         heights = np.exp(-self.components.volumes / 2)
         parts = self.members, weights, self._squares, mass[:, 0], count[:, 0], sizes, heights
         self._odds = held_out_odds(*parts, d)
@@ -237,18 +232,11 @@ def _terms(dimensions: int) -> tuple[np.ndarray, ...]:
     return np.triu_indices(dimensions + 1)
 
 
-def _lift(centres: np.ndarray) -> np.ndarray:
-    """The matrices (k, d, 1 + d) that take (1, point) to its offset from each centre."""
-    d = centres.shape[1]
-    lift = np.empty((len(centres), d, d + 1))
-    lift[..., 0], lift[..., 1:] = -centres, np.eye(d)
-    return lift
-
-
 def _products(points: np.ndarray) -> np.ndarray:
-    """1, the coordinates and their products (terms, n), which make each step a matrix product."""
-    lifted = np.vstack([np.ones(len(points)), points.T])
-    return np.vstack([row * lifted[i:] for i, row in enumerate(lifted)])
+    """1, the coordinates and their products (n, terms), which make each step a matrix product."""
+    lifted = np.column_stack([np.ones(len(points)), points])
+    rows, columns = _terms(points.shape[1])
+    return lifted.take(rows, axis=1) * lifted.take(columns, axis=1)
 
 
 def _weight(squares: np.ndarray, dimensions: int) -> np.ndarray:
