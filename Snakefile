@@ -29,5 +29,9 @@ rule all:
         targets,
 
 
+onsuccess:
+    after_success(config, PLAN)
+
+
 onerror:
     after_failure(config, PLAN, OUT)

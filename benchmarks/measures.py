@@ -33,8 +33,8 @@ def maturity(days: Days) -> pd.DataFrame:
     """The rows of maturity.csv."""
     ages = {day: float(date.fromisoformat(day).toordinal() - 739_000) for day in days}
 
-    def read(day: str) -> tuple[pd.DataFrame, np.ndarray]:
-        return song_renditions(days[day], np.empty((len(days[day]), 0)))
+    def read(day: str, most: int | None) -> tuple[pd.DataFrame, np.ndarray]:
+        return song_renditions(days[day], np.empty((len(days[day]), 0)), most)
 
     return table_of((day.daily for day in Maturity(ages, read).days()), daytime.COLUMNS)
 

@@ -75,7 +75,7 @@ def write_large_bird(folder: Path) -> Bird:
                 table[column] = before + table[column].astype("str")
             store.write_frame(table, data / getattr(day, part))
         store.write_frame(table[["id"]], work / day.key / "syllables.parquet")
-        os.link(work / "shapes", work / day.key / "shape.parquet")
+        os.link(work / "shapes", work / day.key / "shape.npy")
         files = [replace(r, file=p + r.file) for p in prefixes for r in recorded.recordings]
         catalog.append(Day(day.name, day.number, files))
 

@@ -6,7 +6,7 @@ rule pitch:
     input:
         data=BIRD_DATA,
         sounds=each_day(DAY / "syllables.parquet"),
-        peaks=each_day(DAY / "peaks.parquet"),
+        peaks=each_day(DAY / "peaks.npy"),
     output:
         table=BIRD / "pitch.csv",
         renditions=BIRD / "ff.parquet",

@@ -22,9 +22,9 @@ rule ca_rules:
 rule encode_table:
     """Turn a table's rows into bits."""
     output:
-        bits=TABLE_WORK / "bits.parquet",
-        space=TABLE_WORK / "space.parquet",
-        truth=TABLE_WORK / "truth.parquet",
+        bits=TABLE_WORK / "bits.npy",
+        space=TABLE_WORK / "space.npy",
+        truth=TABLE_WORK / "truth.npy",
         rows=TABLE_WORK / "ca_rows.parquet",
         about=TABLE_WORK / "encoding.json",
     log:
@@ -51,8 +51,8 @@ rule encode_bird:
         clusters=each_day(rules.nnc.output.clusters),
         sources=table_rows,
     output:
-        bits=BIRD_WORK / "bits.parquet",
-        space=BIRD_WORK / "space.parquet",
+        bits=BIRD_WORK / "bits.npy",
+        space=BIRD_WORK / "space.npy",
         rows=BIRD_WORK / "ca_rows.parquet",
         about=BIRD_WORK / "encoding.json",
     log:
@@ -80,7 +80,7 @@ rule ca_cluster_table:
         rows=rules.encode_table.output.rows,
         about=rules.encode_table.output.about,
     output:
-        labels=TABLE_WORK / "ca_labels.parquet",
+        labels=TABLE_WORK / "ca_labels.npy",
         labels_csv=TABLE / "labels.csv",
         summary=TABLE_WORK / "ca.json",
     log:
@@ -105,7 +105,7 @@ use rule ca_cluster_table as ca_cluster_bird with:
         rows=rules.encode_bird.output.rows,
         about=rules.encode_bird.output.about,
     output:
-        labels=BIRD_WORK / "ca_labels.parquet",
+        labels=BIRD_WORK / "ca_labels.npy",
         labels_csv=BIRD / "ca_labels.csv",
         summary=BIRD_WORK / "ca.json",
     log:

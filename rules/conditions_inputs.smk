@@ -1,2 +1,2 @@
 def day_signatures(wildcards):
-    return each_day(DAY / "signatures.parquet")(wildcards) if is_recorded(wildcards) else []
+    return each_day(DAY / "signatures.npy")(wildcards) if is_recorded(wildcards) else []

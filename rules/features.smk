@@ -4,9 +4,9 @@ rule features:
         recordings=ancient(DAY / "recordings.json"),
     output:
         syllables=DAY / "syllables.parquet",
-        shape=DAY / "shape.parquet",
-        peaks=DAY / "peaks.parquet",
-        signatures=DAY / "signatures.parquet",
+        shape=DAY / "shape.npy",
+        peaks=DAY / "peaks.npy",
+        signatures=DAY / "signatures.npy",
         summary=DAY / "features.json",
     log:
         LOGS / "birds/{bird}/{day}/features.log",
@@ -16,7 +16,7 @@ rule features:
         "../envs/audio.yaml"
     threads: 4
     resources:
-        mem_mb=2000,
+        mem_mb=memory(1500, per_million=1500),
         runtime=minutes(10, per_million=120),
     params:
         content=day_content,
@@ -33,8 +33,8 @@ rule table_features:
         rows=ancient(DAY / "rows.parquet"),
     output:
         syllables=DAY / "syllables.parquet",
-        shape=DAY / "shape.parquet",
-        peaks=DAY / "peaks.parquet",
+        shape=DAY / "shape.npy",
+        peaks=DAY / "peaks.npy",
         summary=DAY / "features.json",
     log:
         LOGS / "birds/{bird}/{day}/features.log",

@@ -23,7 +23,7 @@ rule table_metrics:
 rule day_metrics:
     """Score one day's clusters."""
     input:
-        scaled=DAY / "scaled.parquet",
+        scaled=DAY / "scaled.npy",
         clusters=DAY / "clusters.parquet",
     output:
         scores=DAY / "metrics.json",

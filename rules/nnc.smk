@@ -2,9 +2,9 @@ rule scale:
     """Put one day's syllables into the space in which they are clustered."""
     input:
         syllables=DAY / "syllables.parquet",
-        shape=DAY / "shape.parquet",
+        shape=DAY / "shape.npy",
     output:
-        scaled=DAY / "scaled.parquet",
+        scaled=DAY / "scaled.npy",
     log:
         LOGS / "birds/{bird}/{day}/scale.log",
     conda:
@@ -23,7 +23,7 @@ rule nnc:
     """Find one day's syllable types."""
     input:
         syllables=DAY / "syllables.parquet",
-        shape=DAY / "shape.parquet",
+        shape=DAY / "shape.npy",
         scaled=rules.scale.output.scaled,
     output:
         clusters=DAY / "clusters.parquet",

@@ -4,7 +4,7 @@ include: "publish_inputs.smk"
 rule publish_bird:
     """Replace a bird's results, all at once."""
     input:
-        staged=registered([*BIRD_RESULTS, *PAGE_AND_SCORES, exports]),
+        staged=registered([*BIRD_RESULTS, *OTHER_RESULTS, exports]),
     output:
         receipt=BIRD_FOLDERS.receipt,
     log:

@@ -1,7 +1,9 @@
 from songtrace.workflow.record import recorded
-from songtrace.workflow.snakefile import after_failure
+from songtrace.workflow.snakefile import after_failure, after_success
 
-PAGE_AND_SCORES = [
+# A page waits for BIRD_RESULTS, but not for these.
+OTHER_RESULTS = [
+    BIRD / "syllables.csv",
     BIRD / "report.html",
     BIRD / "figures",
     BIRD / "metrics.csv",

@@ -32,7 +32,7 @@ rule table_report:
     input:
         labels_csv=TABLE / "labels.csv",
         metrics_csv=TABLE / "metrics.csv",
-        space=TABLE_WORK / "space.parquet",
+        space=TABLE_WORK / "space.npy",
         rows=rules.encode_table.output.rows,
         ca_summary=TABLE_WORK / "ca.json",
     output:

@@ -34,7 +34,7 @@ rule curate:
         catalog=ancient(CATALOG),
         rows=table_rows,
         syllables=each_day(DAY / "syllables.parquet"),
-        shapes=each_day(DAY / "shape.parquet"),
+        shapes=each_day(DAY / "shape.npy"),
         readings=each_day(DAY / "features.json"),
         clusters=each_day(rules.nnc.output.clusters),
         tracks=rules.track.output.tracks,
@@ -95,6 +95,7 @@ rule tabulate:
         mem_mb=memory(500, per_million=100, per_day_million=3000),
         runtime=minutes(10, per_million=10),
     params:
+        cache=str(BIRD_WORK / "cache/tabulate"),
         code=code("tabulate"),
     script:
         "../scripts/tabulate.py"
@@ -122,7 +123,7 @@ rule list_syllables:
 
 
 BIRD_TABLES = list(rules.tabulate.output)
-BIRD_RESULTS += [BIRD_DATA, *BIRD_TABLES, *rules.list_syllables.output]
+BIRD_RESULTS += [BIRD_DATA, *BIRD_TABLES]
 NOTICE_SOURCES += [
     rules.read_labels.output.labelling,
     rules.curate.output.curation,

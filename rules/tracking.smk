@@ -2,7 +2,7 @@ rule track:
     """Trace the reference day's types through all other days."""
     input:
         syllables=each_day(DAY / "syllables.parquet"),
-        shapes=each_day(DAY / "shape.parquet"),
+        shapes=each_day(DAY / "shape.npy"),
         clusters=each_day(rules.nnc.output.clusters),
         conditions=BIRD_WORK / "conditions.json",
     output:

@@ -15,16 +15,17 @@ from songtrace.measures.maturity import Maturity, song_renditions, summarise
 from songtrace.measures.tables import Row, table_of
 from songtrace.workflow import job
 
-COLUMNS = ["id", "time", "kind", "bout", "type", "masked", *FEATURES]
+COLUMNS = ["id", "time", "kind", "bout", "type", "masked"]
 
 
 def main(
     data: Path, conditions: Path, renditions: Path, daily: Path, hourly: Path, summary: Path
 ) -> None:
     bird = Bird.open(data.parent)
+    columns = COLUMNS + (["duration", "var_entropy"] if bird.audio else FEATURES)
 
-    def read(day: str) -> tuple[pd.DataFrame, np.ndarray]:
-        return song_renditions(bird.syllables(COLUMNS, day), bird.shapes(day))
+    def read(day: str, most: int | None) -> tuple[pd.DataFrame, np.ndarray]:
+        return song_renditions(bird.syllables(columns, day), bird.shapes(day), most)
 
     daily_rows: list[Row] = []
     hourly_rows: list[Row] = []

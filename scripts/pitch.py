@@ -1,7 +1,7 @@
 """Measure the fundamental frequency of each rendition of a bird's harmonic types."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -42,11 +42,14 @@ def main(
     except InputError:  # the comparison with the baseline gives the notice
         before = []
 
+    @lru_cache(1)  # for a bird of one day
+    def read_day(name: str) -> PitchDay:
+        place = bird.days.index(name)
+        frames = partial(read_frames, sounds[place], peaks[place])
+        return PitchDay(name, bird.syllables(COLUMNS, day=name), frames)
+
     def read(names: list[str]) -> Iterator[PitchDay]:
-        for name in names if bird.audio else []:
-            place = bird.days.index(name)
-            frames = partial(read_frames, sounds[place], peaks[place])
-            yield PitchDay(name, bird.syllables(COLUMNS, day=name), frames)
+        return map(read_day, names if bird.audio else [])
 
     # Points are chosen on the song before any manipulation, or else on the adult's.
     anchor = bird.day(before[-1] if before else bird.reference_day).number

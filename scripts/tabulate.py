@@ -1,6 +1,5 @@
 """Write the tables that sum a bird up."""
 
-from functools import partial
 from pathlib import Path
 
 from songtrace import store
@@ -24,6 +23,7 @@ def main(
     readings: list[Path],
     clusterings: list[Path],
     labelling: Path,
+    cache: Path,
     code: str,
     summary: Path,
 ) -> None:
@@ -32,8 +32,9 @@ def main(
     read = [Reading.load(path) for path in readings]
     skipped = [Skipped(**row) for row in store.read_json(labelling)["skipped"]]
     skipped = bird.catalog.skipped + skipped + [row for day in read for row in day.skipped]
-    caches = [Cache(path.parent / "cache" / "tabulate", code) for path in readings]
-    whole = DayTables.joined(list(map(partial(DayTables.of, bird), bird.days, caches)))
+    profiles = Cache(cache, code)
+    whole = DayTables.of(bird, profiles)
+    profiles.prune()
     days = day_table(bird.contents, whole.counts, read, clusterings)
     lineage = store.read_frame(data / LINKS)
     adults = reference_types(lineage, bird.days, bird.reference_day)

@@ -93,10 +93,10 @@ class TracedBird:
         staged = self.work / "results"
         outputs = {"data": "data", "summary": "summary.json", "syllables_csv": "syllables.csv"}
         given |= {name: staged / file for name, file in (outputs | {"folder": "export"}).items()}
-        given |= {"cache": self.work / "cache" / "lines"}
         given |= self._store(self.days[days]) | settings
         shutil.rmtree(staged, ignore_errors=True)
         for script in (read_labels, curate, tabulate, list_syllables, export):
+            given["cache"] = self.work / "cache" / script.__name__
             names = inspect.signature(script.main).parameters
             script.main(**{name: given.get(name, self.work / name) for name in names})
         shutil.rmtree(self.results, ignore_errors=True)
@@ -124,7 +124,7 @@ class TracedBird:
             tracks.append(table[["id"]].assign(type=rows["type"], confidence=np.float32(0.9)))
             store.write_frame(rows, folder / "rows.parquet")
             store.write_frame(table, folder / "syllables.parquet")
-            store.write_matrix(self.shapes[self.rows.index[chosen]], folder / "shape.parquet")
+            store.write_matrix(self.shapes[self.rows.index[chosen]], folder / "shape.npy")
             clusters = pd.DataFrame({"cluster": np.ones(len(rows), "i4")})
             store.write_frame(clusters, folder / "clusters.parquet")
             read = {"threshold_db": None, "files": rows["file"].nunique(), "seconds": 0}

@@ -127,18 +127,18 @@ class Bird:
 
     def arrow(self, columns: Sequence[str] | None, day: str, file: str | None = None) -> pa.Table:
         """As `syllables`, but in Arrow's form."""
-        stored, facts = self.day(day), [name for name in self.metadata if name not in KEYS]
+        stored, facts = self.day(day), self._facts
         wanted = list(dict.fromkeys([*PUBLIC, *INTERNAL, *facts] if columns is None else columns))
         needed = {*wanted, *(["id"] if "ff_hz" in wanted else [])}
         needed |= {"file"} if file is not None or needed.intersection(facts) else set()
         found: dict[str, pa.Array | pa.ChunkedArray] = {}
         for name in (stored.types_file, stored.measured_file):
             with pq.ParquetFile(self.folder / DATA / name) as source:
-                here = needed.intersection(source.schema_arrow.names).difference(found)
+                here = needed.intersection(source.schema.names).difference(found)
                 table, rows = source.read(list(here), use_threads=False), source.metadata.num_rows
             found |= zip(table.column_names, table.columns, strict=True)
-        found["day"] = pa.repeat(day, rows)
-        found["age_days"] = pa.repeat(pa.scalar(stored.age_days, pa.int64()), rows)
+        constants = {"day": pa.scalar(day), "age_days": pa.scalar(stored.age_days, pa.int64())}
+        found |= {name: pa.repeat(constants[name], rows) for name in needed.intersection(constants)}
         if "ff_hz" in wanted:
             found |= _joined(found["id"], self.frequencies(day), "id")
         if needed.intersection(facts):
@@ -153,7 +153,7 @@ class Bird:
         """The shape of each row of `syllables(day=day)`; a table's syllables have no columns."""
         stored, sounds = self.day(day), self.arrow(["id", "remeasured"], day)
         folder = self._work / "days" / stored.key
-        shapes = store.read_matrix(folder / "shape.parquet")
+        shapes = store.read_matrix(folder / "shape.npy")
         ids = pq.ParquetFile(folder / "syllables.parquet").read(["id"], use_threads=False)["id"]
         if not ids.equals(sounds["id"]):  # people drew boundaries, or a later run was cut short
             rows = pc.index_in(sounds["id"], ids.combine_chunks()).fill_null(-1).to_numpy()
@@ -169,6 +169,10 @@ class Bird:
         return pq.read_table(
             path, columns=["id", "ff_hz"], filters=[("day", "=", day)], use_threads=False
         )
+
+    @cached_property
+    def _facts(self) -> list[str]:
+        return [name for name in self.metadata if name not in KEYS]
 
     @cached_property
     def _work(self) -> Path:

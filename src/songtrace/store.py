@@ -63,22 +63,12 @@ def read_frame(path: Path, columns: list[str] | None = None) -> "pd.DataFrame":
 
 
 def write_matrix(matrix: np.ndarray, path: Path) -> None:
-    """Store a (rows, columns) array, either of which may be 0."""
-    flat = np.ascontiguousarray(matrix).ravel()
-    kind = pa.from_numpy_dtype(flat.dtype)
-    values = pa.Array.from_buffers(kind, flat.size, [None, pa.py_buffer(flat)])
-    layout = json.dumps([matrix.shape, flat.dtype.str])
-    table = pa.Table.from_arrays([values], ["value"], metadata={"layout": layout})
-    with atomic(path) as scratch:
-        pq.write_table(table, scratch, compression="none", use_dictionary=False)
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        np.save(file, np.ascontiguousarray(matrix), allow_pickle=False)
 
 
 def read_matrix(path: Path) -> np.ndarray:
-    table = pq.ParquetFile(path).read(use_threads=False)
-    shape, dtype = json.loads(table.schema.metadata[b"layout"])
-    # Through the buffers, because Arrow's own conversion imports pandas.
-    parts = [np.frombuffer(c.buffers()[1], dtype, len(c)) for c in table[0].chunks if len(c)]
-    return np.concatenate([np.empty(0, dtype), *parts]).reshape(shape)
+    return np.load(path)
 
 
 def write_csv(frames: "pd.DataFrame | Iterable[pd.DataFrame]", path: Path) -> None:

@@ -50,6 +50,19 @@ def test_plain_snakemake_fills_the_same_folder_as_the_command(blobs, tmp_path):
     assert tables(tmp_path / "results") == tables(output)
 
 
+def test_plain_snakemake_fails_for_an_empty_table_once_the_others_are_done(blobs, tmp_path):
+    table, output, _ = blobs
+    (tmp_path / "empty.csv").touch()
+    config = f"tables: {{blobs: {table}, empty: empty.csv}}\nca: {{k: 2, drop: z}}"
+    (tmp_path / "config.yaml").write_text(config)
+    for _ in range(2):
+        line = [*SNAKEMAKE, "--snakefile", ROOT / "Snakefile"]
+        done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 1
+        assert "Error: empty: " in done.stderr and "Traceback" not in done.stderr
+    assert tables(tmp_path / "results") == tables(output)
+
+
 def test_another_workflow_imports_this_one_under_a_prefix(blobs, tmp_path):
     table, output, _ = blobs
     config = {"tables": {"blobs": str(table)}, "ca": {"k": 2, "drop": ["z"]}, "output": "song"}

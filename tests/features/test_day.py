@@ -30,6 +30,21 @@ def spans_of(day):
     return day.syllables[["onset_s", "offset_s"]].to_numpy()
 
 
+def test_recordings_on_another_disk_are_opened_once_however_large_the_day(tmp_path, monkeypatch):
+    files = [record(tmp_path / f"{n}.wav", song(motif(n, gap=0.2))) for n in (3, 120, 5)]
+    in_memory = measure(*files)
+    monkeypatch.setattr("songtrace.features.recordings.KEPT_BYTES", 0)
+    monkeypatch.setattr("songtrace.inputs.spool.is_on_disk_of", lambda path, folder: False)
+    opened, as_usual = [], Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda path, mode: opened.append(path) or as_usual(path, mode)
+    )
+    spooled = measure(*files, threads=2)
+    assert sorted(map(str, opened)) == sorted(file.path for file in files)
+    pd.testing.assert_frame_equal(spooled.syllables, in_memory.syllables, check_exact=True)
+    assert spooled.digests == in_memory.digests
+
+
 def test_a_long_file_is_read_in_pieces_without_seams(tmp_path, monkeypatch):
     monkeypatch.setattr("songtrace.features.recordings.KEPT_BYTES", 0)
     spans = motif(400, gap=0.2)

@@ -1,5 +1,7 @@
+import io
 import os
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -124,9 +126,9 @@ def test_a_sloppy_length_is_not_a_cut(tmp_path, declared):
 def test_a_recording_may_be_decoded_from_its_bytes(tmp_path):
     path = write_cbin(tmp_path / "a.cbin")
     recording = Recording(str(path), "a.cbin", header=str(path.with_suffix(".rec")), channel=2)
-    content = read_content(recording)
+    copy = partial(io.BytesIO, read_content(recording))
     path.unlink()
-    with open_audio(recording, content=content) as audio:
+    with open_audio(recording, copy=copy) as audio:
         np.testing.assert_array_equal(audio.read(0, 10**9), SOUND[:, 2])
 
 

@@ -42,8 +42,8 @@ def test_only_nights_between_recorded_days_count(juvenile):
 def test_a_night_in_which_the_rig_changed_is_left_out(juvenile):
     days = list(juvenile.values())[-2:]
 
-    def read(day):
-        return measure.song_renditions(days[int(day)], np.empty((len(days[int(day)]), 0)))
+    def read(day, most):
+        return measure.song_renditions(days[int(day)], np.empty((len(days[int(day)]), 0)), most)
 
     for changes, reason in (([], measure.FEW_DAYS), (["1"], measure.NEW_RIG)):
         row = list(measure.Maturity({"0": 0, "1": 1}, read).days(changes))[1].daily

@@ -36,7 +36,7 @@ class DayFiles:
 
     @property
     def shapes(self) -> Path:
-        return self.folder / "shape.parquet"
+        return self.folder / "shape.npy"
 
     @property
     def clusters(self) -> Path:

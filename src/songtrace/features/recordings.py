@@ -1,9 +1,11 @@
 """The one place where features meet files: each recording is read from disk once, and kept."""
 
 import hashlib
+import io
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +19,15 @@ from songtrace.features.sounds import measure_sounds
 from songtrace.features.table import syllable_table
 from songtrace.inputs.audio import Unreachable, open_audio, read_content
 from songtrace.inputs.evtaf import read_detections
+from songtrace.inputs.spool import Opener, Spool
 from songtrace.records import Recording, Skipped
 from songtrace.segmentation.levels import Levels, listen
 from songtrace.segmentation.settings import SegmentationSettings
 
 MAX_HOURS = 72  # of one day, whose levels then take 1.3 GB
-KEPT_BYTES = 500_000_000  # of a day's files; the sounds of the others are read again
+KEPT_BYTES = 500_000_000  # of a day's files, in memory; the others go to the spool
 HUGE_BYTES = 2_500_000_000  # a larger day needs the memory for its results, and keeps none
+HASHED_BYTES = 1 << 20  # at once
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,12 @@ class MeasuredDay(DaySounds):
 @dataclass(frozen=True)
 class _FileSignal:
     recording: Recording
-    content: bytes | None
+    copy: Opener | None
     rate: int
     frames: int
 
     def read(self, start: int, stop: int) -> np.ndarray:
-        with open_audio(self.recording, content=self.content) as audio:
+        with open_audio(self.recording, copy=self.copy) as audio:
             return audio.read(start, stop)
 
 
@@ -59,12 +63,14 @@ def measure_day(
     threads: int = 1,
 ) -> MeasuredDay:
     """Segment one day's recordings and measure each sound. Broken files are listed instead."""
-    heard, skipped = _hear_all(recordings, segmentation, threads)
-    tracks, levels = [each.track for each in heard], [each.levels for each in heard]
-    digests = {each.track.file: each.digest for each in heard}
-    seconds = sum(len(each.envelope) for each in levels) / 1000
-    del heard
-    sounds = measure_tracks(tracks, levels, segmentation, features, threads)
+    sizes = np.array([_size(recording) for recording in recordings])
+    with closing(Spool(sizes.sum())) as spool:
+        heard, skipped = _hear_all(recordings, sizes, spool, segmentation, threads)
+        tracks, levels = [each.track for each in heard], [each.levels for each in heard]
+        digests = {each.track.file: each.digest for each in heard}
+        seconds = sum(len(each.envelope) for each in levels) / 1000
+        del heard
+        sounds = measure_tracks(tracks, levels, segmentation, features, threads)
     return MeasuredDay(**vars(sounds), digests=digests, seconds=seconds, skipped=skipped)
 
 
@@ -89,19 +95,22 @@ def measure_spans(
 
 
 def _hear_all(
-    recordings: list[Recording], settings: SegmentationSettings, threads: int
+    recordings: list[Recording],
+    sizes: np.ndarray,
+    spool: Spool,
+    settings: SegmentationSettings,
+    threads: int,
 ) -> tuple[list[_Heard], list[Skipped]]:
-    sizes = np.array([_size(recording) for recording in recordings])
     kept = (sizes.cumsum() <= KEPT_BYTES) & (sizes.sum() <= HUGE_BYTES)
     hours = np.zeros(len(recordings))
 
     def hear(number: int, recording: Recording) -> _Heard | Skipped:
         try:
-            content = read_content(recording) if kept[number] else None
-            with open_audio(recording, content=content) as audio:
+            copy = _in_memory(recording) if kept[number] else spool.keep(Path(recording.path))
+            with open_audio(recording, copy=copy) as audio:
                 hours[number] = audio.frames / audio.rate / 3600
                 if hours.sum() <= MAX_HOURS:
-                    signal = _FileSignal(recording, content, audio.rate, audio.frames)
+                    signal = _FileSignal(recording, copy, audio.rate, audio.frames)
                     return _heard(signal, listen(audio, settings.min_gap_ms), settings)
         except InputError as error:
             return Skipped(recording.file, None, str(error), isinstance(error, Unreachable))
@@ -121,13 +130,16 @@ def _heard(signal: _FileSignal, levels: Levels, settings: SegmentationSettings) 
     marked = None
     if settings.method == "annotations":
         marked = _marked(recording, len(levels.envelope) / 1000)
-    if signal.content is None:
-        with Path(recording.path).open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256")
-    else:
-        digest = hashlib.sha256(signal.content)
+    digest = hashlib.sha256()
+    with signal.copy() if signal.copy else Path(recording.path).open("rb") as file:
+        while block := file.read(HASHED_BYTES):  # `file_digest` would copy what is in memory
+            digest.update(block)
     track = Track(recording.file, signal, recording.start, read_detections(recording), marked)
     return _Heard(track, levels, digest.hexdigest()[:20])
+
+
+def _in_memory(recording: Recording) -> Opener:
+    return partial(io.BytesIO, read_content(recording))
 
 
 def _size(recording: Recording) -> int:

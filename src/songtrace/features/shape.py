@@ -43,7 +43,7 @@ def broad_weights() -> np.ndarray:
 def broad_coordinates(shape: np.ndarray, duration_ms: np.ndarray) -> np.ndarray:
     """The `coordinates` that have broad weights."""
     weights = broad_weights()
-    return coordinates(shape[:, weights[:-1] > 0], duration_ms) * weights[weights > 0]
+    return coordinates(shape.compress(weights[:-1] > 0, axis=1), duration_ms) * weights[weights > 0]
 
 
 def summary(power: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ import soundfile
 
 from songtrace.errors import InputError, out_of_reach
 from songtrace.inputs.riff import SLACK_BYTES, Length, true_length
+from songtrace.inputs.spool import Opener
 from songtrace.records import Recording
 
 FULL_SCALE = 32768
@@ -106,10 +107,10 @@ class Audio:
 
 
 @contextmanager
-def open_audio(recording: Recording, *, content: bytes | None = None) -> Iterator[Audio]:
-    """Open a recording, or its `content`. This and reading raise Unreadable if it is broken."""
+def open_audio(recording: Recording, *, copy: Opener | None = None) -> Iterator[Audio]:
+    """Open a recording, or its `copy`. This and reading raise Unreadable if it is broken."""
     with _reached(recording.path):
-        file = Path(recording.path).open("rb") if content is None else io.BytesIO(content)  # noqa: SIM115
+        file = copy() if copy else Path(recording.path).open("rb")  # noqa: SIM115
     with file:
         source = _Source(file, recording.path)
         with source.explained():

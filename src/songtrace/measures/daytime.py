@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from songtrace.measures.resampling import FEWEST_BOUTS, Estimate, Resampling, t_quantile
+from songtrace.measures.song import hours
 from songtrace.measures.tables import Row
+from songtrace.scaling.medians import median
 
 # A morning is the day's first fifth, and at most about 100 renditions of each of five types, as
 # many as Derégnaucourt et al. 2005 compare. An evening is the same at the other end.
@@ -36,28 +38,31 @@ class Part:
     bouts: int
     maturity: float
     error: float  # of the maturity
-    var_entropy: pd.Series = field(repr=False)  # the median of each type
+    var_entropy: dict[str, float] = field(repr=False)  # the median of each type
 
     @classmethod
-    def of(cls, renditions: pd.DataFrame) -> Self:
-        bout, bouts = pd.factorize(renditions["bout"])
+    def of(cls, renditions: pd.DataFrame, hour: float) -> Self:
+        bout, bouts = pd.factorize(renditions["bout"].to_numpy())
         resampling = Resampling(len(bouts))
         means = resampling.means(bout, renditions["maturity"].to_numpy())[:, 0]
-        usable = renditions[(renditions["type"] != "") & (renditions["var_entropy"] > 0)]
-        by_type = usable.groupby("type")["var_entropy"]
-        medians = by_type.median()[by_type.size() >= FEWEST_OF_A_TYPE]
-        error = float(resampling.error(means))
-        return cls(renditions["hour"].median(), len(bouts), means[0], error, medians)
+        codes, names = pd.factorize(renditions["type"])
+        values, medians = renditions["var_entropy"].to_numpy(), {}
+        for code, name in enumerate(names.tolist()):
+            if name and len(own := values[(codes == code) & (values > 0)]) >= FEWEST_OF_A_TYPE:
+                medians[name] = median(own)
+        return cls(hour, len(bouts), means[0], float(resampling.error(means)), medians)
 
 
 def morning_and_evening(renditions: pd.DataFrame) -> tuple[Part, Part] | str:
-    """Of a day's renditions with `hour`, `bout`, `type`, `var_entropy` and `maturity`; or else
+    """Of a day's renditions with `time`, `bout`, `type`, `var_entropy` and `maturity`; or else
     why the day has none."""
-    timed = renditions.dropna(subset="hour").sort_values("hour", kind="stable")
+    hour = hours(renditions["time"])
+    timed = hour.argsort(kind="stable")[: np.isfinite(hour).sum()]
     count = min(len(timed) // PARTS, MOST_RENDITIONS)
     if count < FEWEST_RENDITIONS:
         return NO_CLOCK if len(renditions) and not len(timed) else TOO_FEW
-    morning, evening = Part.of(timed.head(count)), Part.of(timed.tail(count))
+    ends = timed[:count], timed[-count:]
+    morning, evening = (Part.of(renditions.take(rows), median(hour[rows])) for rows in ends)
     return (morning, evening) if evening.hour - morning.hour >= LEAST_HOURS else TOO_SHORT
 
 
@@ -66,7 +71,9 @@ def change(name: str, before: Part, after: Part) -> Row:
     difference = after.maturity - before.maturity
     degrees = min(before.bouts, after.bouts) - 1
     margin = t_quantile(degrees) * np.hypot(before.error, after.error)
-    log_ratio = np.log(after.var_entropy / before.var_entropy).mean()
+    shared = sorted(after.var_entropy.keys() & before.var_entropy.keys())
+    ratios = [after.var_entropy[each] / before.var_entropy[each] for each in shared]
+    log_ratio = np.log(ratios).mean() if ratios else np.nan
     return {
         f"{name}_change": difference,
         f"{name}_change_low": difference - margin,

@@ -35,8 +35,9 @@ DEREGNAUCOURT = (
     "affects the developmental learning of bird song. Nature 433, 710–716. doi:10.1038/nature03275."
 )
 
-# A day's song, with `id`, `time`, `hour`, `bout`, `type` and `var_entropy`, and its coordinates.
-Reader = Callable[[str], tuple[pd.DataFrame, np.ndarray]]
+# A day's song, or at most so many renditions of it: their `id`, `time`, `bout`, `type` and
+# `var_entropy`, and their coordinates.
+Reader = Callable[[str, int | None], tuple[pd.DataFrame, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -46,20 +47,24 @@ class MaturityDay:
     hourly: list[Row]
 
 
-def song_renditions(sounds: pd.DataFrame, shapes: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+def song_renditions(
+    sounds: pd.DataFrame, shapes: np.ndarray, most: int | None
+) -> tuple[pd.DataFrame, np.ndarray]:
     """What a Reader gives, from a day's sounds: the song that no noise covers."""
-    points = fixed_space(sounds, shapes)
-    clear = ((sounds["kind"] == "song") & ~sounds["masked"]).to_numpy()
-    clear = clear & np.isfinite(points).any(axis=1)
-    song = sounds[clear]
-    return song.assign(hour=hours(song["time"])), points[clear]
+    rows = np.flatnonzero((sounds["kind"] == "song").to_numpy() & ~sounds["masked"].to_numpy(bool))
+    if most:  # at random, since an even step could keep meeting one place in the motif
+        rows = rows[sample_rows(len(rows), most)]
+    song = sounds.take(rows)
+    points = fixed_space(song, shapes[rows])
+    known = np.isfinite(points).any(axis=1)
+    return (song, points) if known.all() else (song[known], points[known])
 
 
 class Maturity:
     def __init__(self, ages: dict[str, float], read: Reader) -> None:
         """`ages` places each day in time, in days and in order."""
         self._ages, self._read = ages, read
-        samples = {day: _sample(read(day)[1]) for day in ages} if len(ages) >= FEWEST_DAYS else {}
+        samples = {day: read(day, SAMPLE)[1] for day in ages} if len(ages) >= FEWEST_DAYS else {}
         self._fitted = [day for day in samples if len(samples[day]) >= daytime.FEWEST_RENDITIONS]
         self._dating: Dating | None = None
         self.reason = FEW_DAYS  # why nothing is dated
@@ -74,8 +79,8 @@ class Maturity:
         evenings: dict[float, Part] = {}
         for day, age in self._ages.items():
             renditions = self._dated(day)
-            row: Row = {"day": day, "renditions": len(renditions)}
-            row["maturity"] = renditions["maturity"].mean()
+            mean = renditions["maturity"].mean()
+            row: Row = {"day": day, "renditions": len(renditions), "maturity": mean}
             parts = daytime.morning_and_evening(renditions)
             if isinstance(parts, str):
                 lacking = parts
@@ -87,11 +92,11 @@ class Maturity:
                 if not lacking:
                     row |= daytime.change("overnight", evenings[age - 1], morning)
             row["reason"] = f"{self.reason} {lacking}".strip()
-            dated = renditions.dropna(subset="maturity")
+            dated = renditions if np.isfinite(mean) else renditions[:0]
             yield MaturityDay(dated[RENDITION_COLUMNS], row, _hourly(dated, day))
 
     def _dated(self, day: str) -> pd.DataFrame:
-        renditions, points = self._read(day)
+        renditions, points = self._read(day, None)
         if self._dating is None or day not in self._fitted:
             return renditions.assign(day=day, maturity=np.nan)
         maturity = self._dating.date(points, self._fitted.index(day))
@@ -119,13 +124,8 @@ def summarise(daily: pd.DataFrame) -> Summary:
     return Summary(" ".join(sentences), references, reason)
 
 
-def _sample(points: np.ndarray) -> np.ndarray:
-    """At random, since an even step could keep meeting one place in the motif."""
-    return points[sample_rows(len(points), SAMPLE)]
-
-
 def _hourly(dated: pd.DataFrame, day: str) -> list[Row]:
-    hour, maturity = np.floor(dated["hour"].to_numpy()), dated["maturity"].to_numpy()
+    hour, maturity = np.floor(hours(dated["time"])), dated["maturity"].to_numpy()
     sung = {each: maturity[hour == each] for each in np.unique(hour[np.isfinite(hour)])}
     return [
         {"day": day, "hour": each, "renditions": len(values), "maturity": values.mean()}

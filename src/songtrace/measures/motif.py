@@ -3,7 +3,7 @@
 All functions take the song as runs, so a repeated syllable is one step of the motif.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import numpy as np
@@ -33,7 +33,7 @@ def find_motif(runs: Song) -> Motif:
 def renditions(runs: Song, motif: Motif) -> np.ndarray:
     """The runs, (renditions, len(motif)), at which the whole motif is sung."""
     steps = np.arange(len(motif))
-    firsts = np.flatnonzero(np.isin(runs.type[: len(runs) - len(motif) + 1], motif[:1]))
+    firsts = np.flatnonzero(runs.type == motif[0]) if motif else steps
     firsts = firsts[firsts + len(motif) <= len(runs)]
     for step in steps[1:]:
         firsts = firsts[(runs.type[firsts + step] == motif[step]) & runs.follows[firsts + step]]
@@ -83,8 +83,10 @@ def _bouts(runs: Song) -> list[list[int]]:
     spans = np.column_stack([np.flatnonzero(runs.opens), np.flatnonzero(runs.closes) + 1])
     bouts = []
     for first, stop in spans[:: len(spans) // MOST_SEARCHED + 1]:
-        breaks = np.flatnonzero(~runs.follows[first + 1 : stop]) + 1
-        bouts.append(np.insert(runs.type[first:stop], breaks, UNTYPED).tolist())
+        types, follows = runs.type[first:stop].tolist(), runs.follows[first:stop].tolist()
+        bouts.append(types[:1])
+        for each, is_next in zip(types[1:], follows[1:], strict=True):
+            bouts[-1] += [each] if is_next else [UNTYPED, each]
     return bouts
 
 
@@ -93,13 +95,16 @@ def _common_cycles(bouts: list[list[int]]) -> list[Motif]:
     covered: Counter[Motif] = Counter()
     for bout in bouts:
         twice = tuple(bout + bout)
-        for each in sorted(set(bout) - {UNTYPED}):
-            places = [place for place, other in enumerate(bout) if other == each]
+        by_type = defaultdict(list)
+        for place, each in enumerate(bout):
+            by_type[each].append(place)
+        for places in (by_type[each] for each in sorted(by_type) if each != UNTYPED):
             for first, stop in pairwise([*places, places[0] + len(bout)]):
-                if stop - first > 1 and UNTYPED not in twice[first:stop]:
-                    covered[twice[first:stop]] += len(set(twice[first:stop]))
+                if len(cycle := twice[first:stop]) > 1 and UNTYPED not in cycle:
+                    covered[cycle] += len(set(cycle))
     cycles: Counter[Motif] = Counter()
     for cycle, count in covered.items():
-        turned = min(cycle[place:] + cycle[:place] for place in range(len(cycle)))
+        least = min(cycle)
+        turned = min(cycle[at:] + cycle[:at] for at, each in enumerate(cycle) if each == least)
         cycles[turned] = max(cycles[turned], count)
     return [cycle for cycle, _ in cycles.most_common(CANDIDATES)]

@@ -1,5 +1,6 @@
 """Intervals from resampled bouts. A bout's syllables are not independent of one another."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +27,7 @@ class Resampling:
 
     def __init__(self, bouts: int) -> None:
         self.units = min(max(bouts, 1), MOST_UNITS)
-        even = np.full(self.units, 1 / self.units)
-        drawn = np.random.default_rng(0).multinomial(self.units, even, RESAMPLES)
-        self._weights = np.vstack([np.ones(self.units), drawn])
+        self._weights = _weights(self.units)
 
     def totals(
         self, bout: np.ndarray, category: np.ndarray, size: int, values: np.ndarray | None = None
@@ -77,6 +76,12 @@ class Resampling:
         middle = (share + spread / 2) / (1 + spread)
         margin = np.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
         return Estimate(share, (middle - margin).clip(0), (middle + margin).clip(max=1))
+
+
+@lru_cache(64)
+def _weights(units: int) -> np.ndarray:
+    drawn = np.random.default_rng(0).multinomial(units, np.full(units, 1 / units), RESAMPLES)
+    return np.vstack([np.ones(units), drawn])
 
 
 def t_quantile(degrees: float | np.ndarray) -> np.ndarray:

@@ -36,27 +36,31 @@ class Song:
         """From a day's rows with COLUMNS. A call in the midst of a bout is a cage mate's."""
         files = pd.factorize(sounds["file"])[0]
         order = np.lexsort((sounds["onset_s"], files))
-        sounds, files = sounds.iloc[order], files[order]
-        own = sounds["kind"].isin(["song", "call"]).to_numpy()
-        bout = sounds["bout"].to_numpy()
-        sung = sounds["bout"].where(bout > 0)
-        amid = (bout == 0) & (sung.ffill() == sung.bfill()).to_numpy()
-        codes, names = pd.factorize(sounds["type"].where(sounds["type"] != ""), sort=True)
+
+        def ordered(column: pd.Series, kind: type) -> np.ndarray:
+            return column.to_numpy(kind)[order]
+
+        bout, onset_s = ordered(sounds["bout"], int), ordered(sounds["onset_s"], float)
+        latest, coming = _filled(bout), _filled(bout[::-1])[::-1]
+        amid = (bout == 0) & (latest == coming) & (latest > 0)
+        own = ordered(sounds["kind"].isin(["song", "call"]), bool)
+        codes, names = pd.factorize(sounds["type"], sort=True)
+        untyped = int("" in names[:1])  # which sorts first
         # Without times there are no bouts, and each syllable stands for itself.
-        opens = (bout > 0) & (sung != sung.ffill().shift()) | sounds["onset_s"].isna()
+        opens = (bout > 0) & _changes(latest) | np.isnan(onset_s)
         every = cls(
-            names=list(names),
-            type=codes,
+            names=names.tolist()[untyped:],
+            type=codes[order] - untyped,
             syllables=np.ones(len(sounds), int),
-            file=files,
+            file=files[order],
             bout=bout,
-            phrase=sounds["phrase"].fillna(0).to_numpy(int),
-            onset_s=sounds["onset_s"].to_numpy(float),
-            offset_s=sounds["offset_s"].to_numpy(float),
-            duration_s=sounds["duration"].to_numpy(float) / 1000,
-            hour=hours(sounds["time"]),
-            discarded=np.cumsum(discarded(sounds).to_numpy()),
-            unit=np.cumsum(opens.to_numpy()).clip(1) - 1,
+            phrase=ordered(sounds["phrase"], int),
+            onset_s=onset_s,
+            offset_s=ordered(sounds["offset_s"], float),
+            duration_s=ordered(sounds["duration"], float) / 1000,
+            hour=hours(sounds["time"])[order],
+            discarded=np.cumsum(discarded(sounds)[order]),
+            unit=np.cumsum(opens).clip(1) - 1,
         )
         return every.take(own & ~amid)
 
@@ -119,8 +123,13 @@ class Song:
 
 def hours(times: pd.Series) -> np.ndarray:
     """The time of day in hours, of the syllables' `time`."""
-    moments = pd.to_datetime(times, format="ISO8601", errors="coerce")
-    return ((moments - moments.dt.normalize()).dt.total_seconds() / 3600).to_numpy(float)
+    moments = times.to_numpy("datetime64[ms]")
+    return (moments - moments.astype("datetime64[D]")) / np.timedelta64(1, "h")
+
+
+def _filled(numbers: np.ndarray) -> np.ndarray:
+    """With each 0 replaced by the last other number before it."""
+    return numbers[np.maximum.accumulate(np.arange(len(numbers)) * (numbers > 0))]
 
 
 def _changes(values: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 Row = dict[str, object]
@@ -18,7 +19,11 @@ def rows_of(columns: Mapping[str, Any]) -> list[Row]:
 
 def table_of(rows: Iterable[Row], columns: list[str]) -> pd.DataFrame:
     """Those columns in that order, whether measured or not, and each always of the same type."""
-    table = pd.DataFrame(list(rows), columns=columns)
-    kinds = dict.fromkeys(COUNTS, "Int64") | dict.fromkeys(TEXT, "str")
-    table = table.astype({name: kinds.get(name, "float32") for name in columns})
-    return table.fillna(dict.fromkeys(TEXT, ""))
+    rows, table = list(rows), {}
+    for name in columns:
+        if name in TEXT:
+            table[name] = pd.array([row.get(name) or "" for row in rows], "str")
+        else:
+            values = np.array([row.get(name) for row in rows], float)
+            table[name] = pd.array(values, "Int64") if name in COUNTS else values.astype(np.float32)
+    return pd.DataFrame(table)

@@ -73,5 +73,7 @@ def rate_rows(runs: Song, motif: Motif) -> Iterator[Row]:
 
 def _share(runs: Song, motif: Motif) -> float:
     """Of the bouts' syllables, those in renditions of the motif."""
-    covered = runs.syllables[np.unique(motifs.renditions(runs, motif))].sum()
+    is_covered = np.zeros(len(runs), bool)
+    is_covered[motifs.renditions(runs, motif)] = True
+    covered = runs.syllables[is_covered].sum()
     return float(np.nan_to_num(ratio(covered, runs.syllables[runs.bout > 0].sum())))

@@ -35,7 +35,7 @@ class StoredDay:
     @property
     def shapes_file(self) -> str:
         """Only of the sounds that were measured again."""
-        return f"days/{self.key}.shapes.parquet"
+        return f"days/{self.key}.shapes.npy"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from songtrace import store
 from songtrace.conditions.feedback import hit_rate
 from songtrace.records import Skipped
 from songtrace.results.contents import Contents
-from songtrace.results.syllables import OWN, SOURCES
+from songtrace.results.syllables import SOURCES
 
 CLUSTERING = ["nnc_threshold", "clusters", "unclustered"]
 COLUMNS = [
@@ -47,17 +47,24 @@ class Reading:
         return cls(facts["files"], facts["seconds"], facts["threshold_db"], skipped)
 
 
-def counts_of(sounds: pd.DataFrame) -> pd.DataFrame:
+def counts_of(sounds: pd.DataFrame) -> dict[str, float]:
     """One row, for a day's sounds."""
-    own = sounds.loc[sounds["kind"].isin(OWN), ["kind", "type", "type_source", "masked", "trigger"]]
-    is_typed = own["type"] != ""
-    counts = {kind: (sounds["kind"] == kind).sum() for kind in ("song", "noise", "playback")}
-    counts |= {source: (own["type_source"] == source).sum() for source in SOURCES}
-    counts |= {trigger: (own["trigger"] == trigger).sum() for trigger in ("feedback", "catch")}
-    counts |= {"syllables": len(own), "masked": own["masked"].sum()}
-    counts["typed_song"] = (is_typed & (own["kind"] == "song")).sum()
-    rate = hit_rate(own) if counts["feedback"] or counts["catch"] else np.nan
-    return pd.DataFrame([counts]).assign(typed=is_typed.mean(), hit_rate=rate)
+
+    columns = {name: sounds[name].array for name in ("kind", "type", "type_source", "trigger")}
+
+    def are(column: str, value: str) -> np.ndarray:
+        return columns[column] == value
+
+    is_song, is_typed = are("kind", "song"), ~are("type", "")
+    own = is_song | are("kind", "call")
+    counts = {kind: are("kind", kind).sum() for kind in ("song", "noise", "playback")}
+    counts |= {source: are("type_source", source)[own].sum() for source in SOURCES}
+    counts |= {trigger: are("trigger", trigger)[own].sum() for trigger in ("feedback", "catch")}
+    counts |= {"syllables": own.sum(), "masked": sounds["masked"].to_numpy()[own].sum()}
+    counts["typed_song"] = is_typed[is_song].sum()
+    counts["typed"] = is_typed[own].mean() if own.any() else np.nan
+    counts["hit_rate"] = hit_rate(sounds[own]) if counts["feedback"] or counts["catch"] else np.nan
+    return counts
 
 
 def day_table(

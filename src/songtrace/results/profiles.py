@@ -28,7 +28,9 @@ DERIVED = [
 
 def profile_day(bird: Bird, day: str, sounds: pd.DataFrame, cache: Cache) -> pd.DataFrame:
     """A row for each type of a day, with its mean `form` and that form's squared `error`."""
-    groups, names = pd.factorize(sounds["type"].mask(sounds["type"] == ""))
+    codes, found = pd.factorize(sounds["type"])
+    is_named = found != ""
+    groups, names = np.where(is_named, is_named.cumsum() - 1, -1)[codes], found[is_named]
     masked, bouts = sounds["masked"].to_numpy(), sounds["bout"].to_numpy()
     heard = np.where(masked, -1, groups)
     key = (bird.day(day).measured, heard, bouts, len(names))  # so a new name changes nothing
@@ -38,14 +40,15 @@ def profile_day(bird: Bird, day: str, sounds: pd.DataFrame, cache: Cache) -> pd.
         return np.bincount(groups[chosen] + 1, minlength=len(names) + 1)[1:]
 
     counts = count(groups >= 0)
-    return table.assign(
-        type=names,
-        day=day,
-        count=counts,
-        calls=count((sounds["kind"] == "call").to_numpy()),
-        masked=count(masked),
-        share=(counts / max(sounds["kind"].isin(OWN).sum(), 1)).astype(np.float32),
-    )
+    tallies = {
+        "type": names,
+        "day": day,
+        "count": counts,
+        "calls": count(sounds["kind"].array == "call"),
+        "masked": count(masked),
+        "share": (counts / max(sounds["kind"].isin(OWN).sum(), 1)).astype(np.float32),
+    }
+    return pd.concat([table, pd.DataFrame(tallies)], axis=1)
 
 
 def type_table(
@@ -102,14 +105,17 @@ def _acoustics(
         if not bird.audio
         else fixed_space(features.iloc[chosen], bird.shapes(day)[chosen])
     )
-    values, rows = features.to_numpy(np.float32), []
+    values, rows, forms = features.to_numpy(np.float32), [], []
     ends = np.cumsum([len(sample) for sample in samples], dtype=int)
     for own, sample, cloud in zip(members, samples, np.split(points, ends), strict=False):
         medians = median(values[own])
         statistics = np.column_stack([medians, median(abs(values[own] - medians))])
-        rows.append([*statistics.ravel(), *_form(cloud, bouts[sample])])
-    table = pd.DataFrame(rows, columns=[*STATISTICS, "variability", "error", "form"])
-    return table.astype(dict.fromkeys([*STATISTICS, "variability", "error"], "float32"))
+        variability, error, form = _form(cloud, bouts[sample])
+        rows.append([*statistics.ravel(), variability, error])
+        forms.append(form)
+    numbers = np.array(rows, np.float32).reshape(size, len(STATISTICS) + 2)
+    table = pd.DataFrame(numbers, columns=[*STATISTICS, "variability", "error"])
+    return table.assign(form=pd.Series(forms, dtype=object))
 
 
 def _form(points: np.ndarray, bouts: np.ndarray) -> tuple[float, float, np.ndarray]:

@@ -11,10 +11,11 @@ COLUMNS = ["day", "file", "onset_s", "offset_s", "kind", "bout", "phrase", "type
 CLICK_S = 0.02  # shorter noise in a bout is a click or a breath in a gap
 
 
-def discarded(syllables: pd.DataFrame) -> pd.Series:
+def discarded(syllables: pd.DataFrame) -> np.ndarray:
     """The sounds left out of the song that may have been, or hidden, a syllable."""
-    left_out = syllables["kind"].isin(["noise", "playback"]) & (syllables["type_source"] == "auto")
-    return left_out & (syllables["offset_s"] - syllables["onset_s"] >= CLICK_S)
+    left_out = syllables["kind"].isin(["noise", "playback"]).to_numpy()
+    seconds = syllables["offset_s"].to_numpy(float) - syllables["onset_s"].to_numpy(float)
+    return left_out & (syllables["type_source"] == "auto").to_numpy() & (seconds >= CLICK_S)
 
 
 def song_in_order(syllables: pd.DataFrame, by_phrase: bool = False) -> pd.DataFrame:
@@ -26,7 +27,7 @@ def song_in_order(syllables: pd.DataFrame, by_phrase: bool = False) -> pd.DataFr
     """
     bouts, files = syllables["bout"].to_numpy(), pd.factorize(syllables["file"])[0]
     order = np.lexsort((syllables["onset_s"], files))
-    breaks = np.cumsum(discarded(syllables).to_numpy()[order])[bouts[order] > 0]
+    breaks = np.cumsum(discarded(syllables)[order])[bouts[order] > 0]
     order = order[bouts[order] > 0]
     follows = (np.diff(bouts[order], prepend=0) == 0) & (np.diff(breaks, prepend=0) == 0)
     song = syllables.iloc[order].assign(follows=follows, syllables=1)
@@ -49,12 +50,11 @@ def bout_table(syllables: pd.DataFrame, song: pd.DataFrame) -> pd.DataFrame:
     codes, names = pd.factorize(song["type"])
     edges = _edges(song["bout"])
     words = pa.array(map(as_word, names), pa.string()).take(codes)
-    bouts = song[["day", "bout", "file", "onset_s"]].iloc[edges[:-1]]
-    return bouts.assign(
-        offset_s=song["offset_s"].to_numpy()[edges[1:] - 1],
-        syllables=np.bincount(syllables["bout"])[bouts["bout"]],
-        sequence=pd.array(pc.binary_join(pa.ListArray.from_arrays(edges, words), " "), "str"),
-    )
+    bouts = {name: song[name].array.take(edges[:-1]) for name in ("day", "bout", "file", "onset_s")}
+    bouts["offset_s"] = song["offset_s"].to_numpy()[edges[1:] - 1]
+    bouts["syllables"] = np.bincount(syllables["bout"].to_numpy())[bouts["bout"]]
+    bouts["sequence"] = pd.array(pc.binary_join(pa.ListArray.from_arrays(edges, words), " "), "str")
+    return pd.DataFrame(bouts)
 
 
 def transition_table(song: pd.DataFrame) -> pd.DataFrame:
@@ -77,4 +77,5 @@ def transition_table(song: pd.DataFrame) -> pd.DataFrame:
 
 def _edges(numbers: pd.Series) -> np.ndarray:
     """Where each run of one number begins, and where the last ends."""
-    return np.r_[np.flatnonzero(np.diff(numbers, prepend=0)), len(numbers)].astype(np.int32)
+    begins = np.flatnonzero(np.diff(numbers.to_numpy(), prepend=0))
+    return np.append(begins, len(numbers)).astype(np.int32)

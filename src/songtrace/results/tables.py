@@ -1,11 +1,10 @@
-"""A day's part of each table, which is made again only when its syllables have changed."""
+"""The parts of the tables that are made a day at a time."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import pandas as pd
 
-from songtrace import store
 from songtrace.bird import Bird
 from songtrace.domain.species import SPECIES
 from songtrace.results import sequences
@@ -22,26 +21,14 @@ class DayTables:
     transitions: pd.DataFrame
 
     @classmethod
-    def of(cls, bird: Bird, day: str, cache: Cache) -> Self:
-        paths = [
-            cache.path(field.name, bird.day(day).digest, bird.species) for field in fields(cls)
-        ]
-        if all(path.exists() for path in paths):
-            return cls(*map(store.read_frame, paths))
-        sounds = bird.syllables([*sequences.COLUMNS, "masked", "trigger"], day)
-        song = sequences.song_in_order(sounds, SPECIES[bird.species].sings_phrases)
-        tables = [
-            counts_of(sounds),
-            profile_day(bird, day, sounds, cache),
-            sequences.bout_table(sounds, song),
-            sequences.transition_table(song),
-        ]
-        for table, path in zip(tables, paths, strict=True):
-            store.write_frame(table, path)
-        cache.prune()
-        return cls(*tables)
-
-    @classmethod
-    def joined(cls, days: list[Self]) -> Self:
-        parts = zip(*(vars(day).values() for day in days), strict=True)
-        return cls(*(pd.concat(tables, ignore_index=True) for tables in parts))
+    def of(cls, bird: Bird, cache: Cache) -> Self:
+        counts, profiles, bouts, transitions = [], [], [], []
+        for day in bird.days:
+            sounds = bird.syllables([*sequences.COLUMNS, "masked", "trigger"], day)
+            song = sequences.song_in_order(sounds, SPECIES[bird.species].sings_phrases)
+            counts.append(counts_of(sounds))
+            profiles.append(profile_day(bird, day, sounds, cache))
+            bouts.append(sequences.bout_table(sounds, song))
+            transitions.append(sequences.transition_table(song))
+        joined = (pd.concat(parts, ignore_index=True) for parts in (profiles, bouts, transitions))
+        return cls(pd.DataFrame(counts), *joined)

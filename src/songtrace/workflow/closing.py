@@ -23,7 +23,11 @@ def beginnings(plan: Plan) -> Iterator[str]:
 def remarks(plan: Plan) -> Iterator[str]:
     """For plain Snakemake, which has no closing summary."""
     yield from (f"{name}: {text}" for name, texts in plan.remarks.items() for text in texts)
-    yield from (f"Error: {name}: {cause}" for name, cause in plan.failures.items())
+    yield from errors(plan)
+
+
+def errors(plan: Plan) -> list[str]:
+    return [f"Error: {name}: {cause}" for name, cause in plan.failures.items()]
 
 
 def findings(plan: Plan, output: Path) -> Iterator[str]:

@@ -9,7 +9,8 @@ from typing import Any
 
 from songtrace.config.resolve import resolve
 from songtrace.errors import STOPPED, InputError
-from songtrace.workflow import closing, internals, status
+from songtrace.workflow import closing, internals, status, warm
+from songtrace.workflow.folder import overview_receipt
 from songtrace.workflow.lab import Lab
 from songtrace.workflow.opening import open_folder, snakemake_history
 from songtrace.workflow.plan import PLAN, Plan
@@ -29,6 +30,8 @@ def obtain_plan(config: dict[str, Any], workflow: Any) -> tuple[Plan, Path]:
     if not (resolved.birds or resolved.tables):
         return Plan(resolved, {}), spelt
 
+    if not internals.is_dry_run(workflow):
+        warm.prepare()
     with TemporaryDirectory() as scratch:
         found = survey(resolved, Lab(spelt.absolute()), Path(scratch))
         plan = found.plan
@@ -39,7 +42,15 @@ def obtain_plan(config: dict[str, Any], workflow: Any) -> tuple[Plan, Path]:
         if not internals.is_dry_run(workflow):
             atexit.register(status.claim(found.lab.output).release)
             open_folder(found, snakemake_history(Path(), spelt))
+            if plan.failures:  # `after_success` is called only if there was a job to do
+                overview_receipt(spelt).unlink(missing_ok=True)
     return plan, spelt
+
+
+def after_success(config: dict[str, Any], plan: Plan) -> None:
+    """Snakemake never heard of a bird that failed in planning, and would exit with 0."""
+    if "plan" not in config and plan.failures:
+        sys.exit("\n".join(closing.errors(plan)))
 
 
 def after_failure(config: dict[str, Any], plan: Plan, output: Path) -> None:

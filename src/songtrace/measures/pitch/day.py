@@ -49,7 +49,8 @@ class PitchDay:
             _catch_trials(self.syllables),
         )
         codes, names = pd.factorize(self.syllables["type"], sort=True)
-        return {str(name): everything[codes == code] for code, name in enumerate(names) if name}
+        rows = {name: np.flatnonzero(codes == code) for code, name in enumerate(names.tolist())}
+        return {name: everything[own] for name, own in rows.items() if name}
 
     def nearest(self, renditions: Renditions, at_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """See `DayFrames.nearest`."""
@@ -76,6 +77,8 @@ def _catch_trials(syllables: pd.DataFrame) -> np.ndarray:
 
     A rig logs only renditions that would have been hit, which alone would be a biased sample.
     """
-    files = pd.factorize(syllables["file"])[0]
-    caught, hit = ((syllables["trigger"] == event).to_numpy() for event in ("catch", "feedback"))
+    caught = (syllables["trigger"] == "catch").to_numpy()
+    if not caught.any():
+        return caught
+    files, hit = pd.factorize(syllables["file"])[0], (syllables["trigger"] == "feedback").to_numpy()
     return caught | (np.isin(files, files[caught]) & ~np.isin(files, files[hit]))

@@ -38,4 +38,5 @@ class DayFrames:
 
     def onsets(self, sounds: pd.DataFrame) -> np.ndarray:
         """On the day's one clock."""
-        return FILE_S * self._files.get_indexer(sounds["file"]) + sounds["onset_s"].to_numpy()
+        codes, files = pd.factorize(sounds["file"])
+        return FILE_S * self._files.get_indexer(files)[codes] + sounds["onset_s"].to_numpy()
