@@ -22,6 +22,8 @@ def main(
     found = notices.of_missing_days(missing_days)
     found += notices.of_skipped(reasons, int(used), "file" if audio else "row")
     found += [notice for path in [catalog, *summaries] for notice in read_notices(path)]
+    if any(notice.code == "no_song" for notice in found):  # which names the silent days too
+        found = [notice for notice in found if notice.code != "silent_day"]
     notices.write(found, csv)
 
 

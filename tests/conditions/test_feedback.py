@@ -40,6 +40,17 @@ def test_a_target_that_never_escapes_is_still_masked():
     assert table["masked"][table["trigger"] == "feedback"].all()
 
 
+@pytest.mark.parametrize("attack_s", [0.002, 0.004, 0.006])
+def test_a_hissing_syllable_is_no_burst_over_its_own_attack(attack_s):
+    samples, random = song(SPANS[::3]), np.random.default_rng(0)
+    loudness = np.minimum(np.arange(int(0.09 * RATE)) / RATE / attack_s, 1)
+    for onset in SPANS[1::3, 0]:
+        part = samples[int(onset * RATE) :][: len(loudness)]
+        part += loudness * random.normal(0, 3000, len(part))
+    table = measure({"a": (samples, RATE)}).syllables
+    assert len(table) == 24 and not table["masked"].any()
+
+
 def test_a_detection_marks_the_syllable_that_it_falls_in_or_just_after():
     spans = np.array([[1, 1.1], [2, 2.1], [3, 3.1], [4, 4.1]])
     log = [(0.5, False), (1.05, False), (1.08, True), (2.11, True), (3.5, False)]

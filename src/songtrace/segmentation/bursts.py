@@ -16,6 +16,7 @@ FRAME_S = HOP_MS / 1000
 MIN_STEP_DB, DROP_DB = 5, 3.5
 MIN_FRAMES, MAX_FRAMES = 10, 250
 BLOCK_FRAMES = 3
+LEAD_FRAMES = 4  # a syllable's own attack is over in less, so what sounds by then is another
 MAX_WAVERING_DB = 2  # of that level, as a standard deviation from block to block
 NOISE_SCATTER_DB = (2.6, 4.4)  # of one band from frame to frame; that of Gaussian noise is 3.5
 
@@ -41,7 +42,7 @@ class Plateau:
     up_db: float
     down_db: float
     wavering_db: float
-    before_db: float  # over the background
+    before_db: float  # over the background, LEAD_FRAMES earlier
     spectrum: np.ndarray  # dB in the bands of song
 
 
@@ -141,7 +142,8 @@ def _plateaus(level: np.ndarray, bands: np.ndarray) -> np.ndarray:
         wavering = np.sqrt(max(0, squares - total**2 / blocks) / (blocks - 1))
         if wavering < MAX_WAVERING_DB and _is_noise(bands[first + 1 : last]):
             down = height - _mean(level, last + 4, 3)
-            found[count] = float(first), float(last), height - before, down, wavering, before
+            earlier = np.float64(level[first - LEAD_FRAMES])
+            found[count] = float(first), float(last), height - before, down, wavering, earlier
             count, first = count + 1, last
     return found[:count]
 
