@@ -7,21 +7,16 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import pandas as pd
-import psutil
-import soundfile
-from scipy.signal import resample_poly
 
-from benchmarks import shared_data
+from benchmarks import speed_birds
 from benchmarks.timing import Timing, growth, show
 from songtrace import SNAKEFILE
 from songtrace.simulate.juvenile import write_recordings, write_table
@@ -33,7 +28,7 @@ STEPS = ("track", "curate", "tabulate", "metrics", "export", "report")
 
 def measure(names: list[str]) -> Iterator[Timing]:
     parts = {"hour": _hour, "real": _real, "reruns": _reruns, "copies": _copies}
-    parts |= {"bird": _whole_bird, "files": _many_files}
+    parts |= {"bird": _whole_bird, "files": _many_files, "months": _months}
     for name in names or parts:
         with TemporaryDirectory() as scratch:
             yield from parts[name](Path(scratch))
@@ -55,21 +50,15 @@ def _hour(folder: Path) -> Iterator[Timing]:
     python_s = _seconds([sys.executable, "-c", code], 2, **compiled)
     yield replace(whole, job="To types through Python", ours_s=python_s, note="")
 
-    size = sum(path.stat().st_size for path in bird.iterdir())
-    first, again = (_bytes_read(partial(_run, bird, folder / "read", 2)) for _ in range(2))
-    print(f"A first run reads each recording {(first - again) / size:.2f} times.")
+    print(f"A first run reads {_times_read(bird, folder):.2f} times the recordings' bytes.")
 
 
 def _real(folder: Path) -> Iterator[Timing]:
-    """gy6or6 at five slightly different speeds, so that no syllable is a copy."""
-    bird = folder / "real"
-    bird.mkdir()
-    for number, (samples, rate) in enumerate(_sounds("gy6or6")):
-        for step in range(98, 103):
-            changed = resample_poly(samples, step, 100).astype(np.int16)
-            soundfile.write(bird / f"song_{number}_{step}.wav", changed, rate)
-    _run(bird, folder / "warm", 2)
+    bird, out = folder / "real", folder / "out"
+    speed_birds.write_day(bird)
+    _run(bird, out, 2)
     yield _beside_peer("A day of real song, all steps", bird, folder)
+    yield _correction("that day", bird, out)
 
 
 def _beside_peer(job: str, bird: Path, folder: Path, **variables: str) -> Timing:
@@ -78,9 +67,10 @@ def _beside_peer(job: str, bird: Path, folder: Path, **variables: str) -> Timing
     for path in sorted(bird.glob("*.wav"))[:20]:
         shutil.copy(path, folder / "few")
     _seconds([*script, folder / "few", folder / "peer.csv"], 2)  # fills its caches
+    outputs = [folder / f"whole{number}" for number in range(4)]
+    before = [_run(bird, output, 2, **variables) for output in outputs[:2]]
     peer_s = _seconds([*script, bird, folder / "peer.csv"], 2)
-    outputs = [folder / f"whole{number}" for number in range(3)]
-    ours_s = median(_run(bird, output, 2, **variables) for output in outputs)
+    ours_s = median(before + [_run(bird, output, 2, **variables) for output in outputs[2:]])
     tables = outputs[0] / "birds" / bird.name / "syllables.csv", folder / "peer.csv"
     note = "{:,} and {:,} sounds".format(*(len(pd.read_csv(table)) for table in tables))
     return Timing(job, ours_s, "vocalpy, UMAP and HDBSCAN", peer_s, 40, note)
@@ -94,26 +84,52 @@ def _reruns(folder: Path) -> Iterator[Timing]:
     for file in sung.loc[sung["day"] == sung["day"].max(), "file"].unique():
         (bird / file).rename(last / file)
     _run(bird, out, 2)
-    alone_s = _run(last, folder / "alone", 2)
-    shutil.copytree(last, bird, dirs_exist_ok=True)
-    yield Timing("One more day on a bird of 60", _run(bird, out, 2), "that day alone", alone_s, 0.5)
+    yield _one_more_day("1,000 sounds", bird, last, out)
+    yield _correction("61 days of 1,000 sounds", bird, out)
 
-    idle_s = _run(bird, out, 2)
-    example = pd.read_csv(out / "birds/bird/syllables.csv").dropna(subset="type").iloc[-1]
-    rows = f"action,name,file,onset_s\nrename,mine,{example.file},{example.onset_s}\n"
-    (folder / "corrections.csv").write_text(rows, "utf-8")
-    corrected_s = _run(bird, out, 2, "--set", f"corrections={folder / 'corrections.csv'}")
-    yield Timing("All results after a correction", corrected_s, "nothing to do", idle_s, 0.5)
+
+def _months(folder: Path) -> Iterator[Timing]:
+    """It takes 20 GB of disk."""
+    bird, out = folder / "bird", folder / "out"
+    last = speed_birds.write_months(bird, 61)[-1].rename(folder / "last")
+    wall_s = _run(bird, out, 2)
+    sounds = len(pd.read_csv(out / "birds/bird/syllables.csv", usecols=["onset_s"]))
+    print(
+        f"{sounds:,} sounds from audio take {wall_s:.0f} s, and at most {_jobs(out)[1]} MB a job."
+    )
+    yield _one_more_day("33,000 sounds", bird, last, out)
+    yield _correction("61 days of 33,000 sounds", bird, out, repeats=1)
+
+
+def _one_more_day(size: str, bird: Path, last: Path, out: Path) -> Timing:
+    alone_s = median(_run(last, out.with_name(f"alone{number}"), 2) for number in range(3))
+    shutil.copytree(last, bird / last.name)
+    return Timing(
+        f"One more day of {size} on 60", _run(bird, out, 2), "that day alone", alone_s, 0.5
+    )
+
+
+def _correction(size: str, bird: Path, out: Path, repeats: int = 3) -> Timing:
+    """A type gets a new name, which changes every day and every table."""
+    table = pd.read_csv(
+        out / "birds" / bird.name / "syllables.csv", usecols=["file", "onset_s", "type"]
+    )
+    example, corrections = table.dropna().iloc[-1], out.with_name("corrections.csv")
+    idle_s, corrected_s, options = [], [], []
+    for repeat in range(repeats):
+        idle_s.append(_run(bird, out, 2, *options))
+        rows = f"action,name,file,onset_s\nrename,mine{repeat},{example.file},{example.onset_s}\n"
+        corrections.write_text(rows, "utf-8")
+        options = ["--set", f"corrections={corrections}"]
+        corrected_s.append(_run(bird, out, 2, *options))
+    job = f"All results after a correction, on {size}"
+    return Timing(job, median(corrected_s), "nothing to do", median(idle_s), 0.5)
 
 
 def _copies(folder: Path) -> Iterator[Timing]:
-    """G402's files 20 times in faint noise, beside as many sounds that all differ."""
-    rng, bird = np.random.default_rng(0), folder / "copies"
-    bird.mkdir()
-    for number, (samples, rate) in enumerate(_sounds("G402")):
-        for copy in range(20):
-            noisy = samples + rng.normal(0, samples.std() / 100, len(samples))
-            soundfile.write(bird / f"song_{number}_{copy}.wav", noisy.astype(np.int16), rate)
+    """Beside an hour of sounds that all differ."""
+    bird = folder / "copies"
+    speed_birds.write_near_copies(bird)
     write_recordings(folder / "hour", seed=11, days=1, syllables=HOUR)
     copies_s, usual_s = (
         _run(day, folder / f"{day.name}_out", 2) for day in (bird, folder / "hour")
@@ -124,15 +140,13 @@ def _copies(folder: Path) -> Iterator[Timing]:
     )
 
 
-def _sounds(bird: str) -> Iterator[tuple[np.ndarray, int]]:
-    return (shared_data.sound(r) for day in shared_data.days(bird) for r in day.recordings)
-
-
-def _bytes_read(work: Callable[[], object]) -> int:
-    """By this process and those that it has waited for, from the disk or its cache."""
-    before = psutil.Process().io_counters().read_chars
-    work()
-    return psutil.Process().io_counters().read_chars - before
+def _times_read(bird: Path, folder: Path) -> float:
+    """From the disk or its cache, by all processes of a run."""
+    tracing = ["strace", "-ff", "-y", "-s0", "-e", "read,pread64", "-o", folder / "reads"]
+    _seconds([*tracing, *SONGTRACE, "run", bird, "-o", folder / "read"], 2)
+    calls = "".join(path.read_text() for path in folder.glob("reads.*"))
+    read = sum(map(int, re.findall(r"\.wav>.* = (\d+)$", calls, re.MULTILINE)))
+    return read / sum(path.stat().st_size for path in bird.glob("*.wav"))
 
 
 def _whole_bird(folder: Path) -> Iterator[Timing]:

@@ -34,11 +34,26 @@ def renamed(bird: Bird, frame: pd.DataFrame, history: list[Edit]) -> pd.Series:
 
 def with_pending(bird: Bird, syllables: pd.DataFrame, history: list[Edit]) -> pd.DataFrame:
     """Some of `Bird.syllables`, with at least their places, `day`, `kind` and `type`."""
-    table, files = syllables.reset_index(drop=True), set(syllables["file"].unique())
+    table = syllables.reset_index(drop=True)
     if "type_source" not in table:
         table["type_source"] = "auto"
+    edits = pending(bird, history)
+    codes, files = pd.factorize(table["file"])
+    named = files.get_indexer(list({row.file for edit in edits for row in edit.rows}))
+    is_named = np.isin(codes, named)
+    if not bird.audio or is_named.all() or not is_named.any():
+        return _edited(bird, table, edits)
+    # Finding syllables is slow, so the recordings that no edit names stay out of the search.
+    parts = [table[rows].reset_index(drop=True) for rows in (is_named, ~is_named)]
+    table = pd.concat([_edited(bird, part, edits) for part in parts])
+    codes, found = pd.factorize(table["file"])
+    return table.iloc[files.get_indexer(found)[codes].argsort(kind="stable")].reset_index(drop=True)
+
+
+def _edited(bird: Bird, table: pd.DataFrame, edits: list[Edit]) -> pd.DataFrame:
+    files = set(table["file"].unique().tolist())
     labels: list[Row] = []  # which wait, since many are found as fast as one
-    for edit in pending(bird, history):
+    for edit in edits:
         rows = [row for row in edit.rows if row.file in files]
         if edit.action in (Action.LABEL, Action.DELETE, Action.SPLIT):
             labels += rows

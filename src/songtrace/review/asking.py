@@ -5,6 +5,8 @@ from threading import Lock
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from songtrace.curation.edits import ON_SYLLABLES, Action, Edit
 from songtrace.curation.teaching import NOT_SONG, Queue
@@ -76,12 +78,13 @@ class Asker:
 
         def read_day(day: str) -> tuple[pd.DataFrame, np.ndarray]:
             sounds, measured = current.on_day(day), current.view.sounds(day)
-            sounds = sounds[sounds["id"].isin(measured["id"])].drop_duplicates("id")
-            rows = pd.Series(range(len(measured)), measured["id"]).groupby(level=0).first()
+            sounds = sounds.drop_duplicates("id")
+            rows = pc.index_in(pa.array(sounds["id"]), pa.array(measured["id"]))
+            sounds = sounds[rows.is_valid().to_numpy(zero_copy_only=False)]
             sounds = sounds.assign(label=_labels(sounds)).reset_index(drop=True)
             labelled = sounds[sounds["label"] != ""]
             self._labels.update(zip(labelled["id"], labelled["label"], strict=True))
-            return sounds, current.bird.shapes(day)[rows[sounds["id"]].to_numpy()]
+            return sounds, current.bird.shapes(day)[rows.drop_null().to_numpy()]
 
         self._queue = Queue(current.bird.days, read_day)
         for id in self._skipped:

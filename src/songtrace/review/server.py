@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Thread
 
 import waitress
+from threadpoolctl import threadpool_limits
 
 from songtrace.errors import InputError
 from songtrace.review.access import Guard
@@ -40,5 +41,6 @@ def serve(folder: Path, port: int | None = None, browser: bool = True) -> None:
         # The browser's command line is public on a shared computer, so it does not get the token.
         opening = Thread(target=webbrowser.open, args=[f"{address}/{guard.ticket}"], daemon=True)
         opening.start()
-    with suppress(KeyboardInterrupt):
+    # Its matrices are small, and idle threads of the libraries would spin beside the browser.
+    with suppress(KeyboardInterrupt), threadpool_limits(1):
         server.run()
