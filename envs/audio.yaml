@@ -11,7 +11,6 @@ dependencies:
   - psutil=7.2.2
   - pyarrow=25.0.0
   - pysoundfile=0.14.0
-  - pydantic=2.14.4
   - pyyaml=6.0.3
   - scipy=1.17.1
   - threadpoolctl=3.7.0
@@ -19,4 +18,5 @@ dependencies:
   - pip:
       - charset-normalizer==3.5.3
       - filelock==4.7.0
+      - pydantic==2.14.4
       - python-calamine==0.12.0

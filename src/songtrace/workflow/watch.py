@@ -14,6 +14,7 @@ from songtrace.workflow.job import FAILURE
 
 NO_ROOM = ("No space left", "quota exceeded", DISK_FULL)
 LEAST_FREE_BYTES = 100_000
+SNAKEMAKE_LOGS = ".snakemake/log"
 
 
 class Watch:
@@ -72,7 +73,9 @@ class Watch:
             return STOPPED
         if self.failures:
             return self.failures.get("")
-        return " ".join(line.strip() for line in self._errors[0].splitlines()[:3])
+        lines = [line.strip() for line in self._errors[0].strip().splitlines()]
+        rest = f"... The rest is in the newest file of {self.output / SNAKEMAKE_LOGS}"
+        return " ".join(lines[:3] + [rest] * (len(lines) > 3))
 
 
 def logged_cause(log: Path) -> str:
