@@ -82,8 +82,8 @@ def test_a_wheel_runs_outside_the_checkout_and_writes_only_to_its_output(blobs, 
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
     wheel = zipfile.ZipFile(next(tmp_path.glob("*.whl")))
-    sources = subprocess.check_output(["git", "ls-files", "src"], cwd=ROOT, text=True).split()
-    assert {name.removeprefix("src/") for name in sources} <= set(wheel.namelist())
+    sources = (path for path in ROOT.glob("src/**/*.*") if "__pycache__" not in path.parts)
+    assert {path.relative_to(ROOT / "src").as_posix() for path in sources} <= set(wheel.namelist())
     wheel.extractall(tmp_path / "site")
     home = tmp_path / "home"
     home.mkdir()
@@ -92,7 +92,7 @@ def test_a_wheel_runs_outside_the_checkout_and_writes_only_to_its_output(blobs, 
     songtrace(*arguments, output=tmp_path / "out", env=environment, cwd=home)
     assert tables(tmp_path / "out") == tables(output)
     (log,) = tmp_path.glob("out/.snakemake/log/*.log")
-    assert str(tmp_path / "site/songtrace/snakemake") in log.read_text()
+    assert (tmp_path / "site/songtrace/snakemake").as_posix() in log.read_text().replace("\\", "/")
     assert list(home.iterdir()) == []
 
 
@@ -127,7 +127,7 @@ def test_a_users_own_profile_slurm_is_not_hidden(blobs, tmp_path, monkeypatch):
 
 
 def test_birds_that_fail_leave_the_others_to_finish(tmp_path):
-    good = tmp_path / "Zoë's (bird) [1] $x <i x>"
+    good = tmp_path / ("Zoë's (bird) [1] $x" + " <i x>" * (os.name != "nt"))  # Windows forbids it
     write_recordings(good, seed=1, days=1, syllables=200)
     (good / "empty.wav").touch()
     (tmp_path / "bare").mkdir()

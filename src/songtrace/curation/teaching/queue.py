@@ -28,7 +28,6 @@ from songtrace.segmentation.bouts import SONG_GAP_S
 
 SAMPLE, DAYS = 4000, 8  # so that an answer is taken in at once, on a bird of any size
 GUESSES = 3
-OUTSIDE_SONG = 0.1  # what a wrong call or noise matters, beside a wrong syllable
 WRONG_TOGETHER = 0.03  # the chance of that, before any answer
 PRIOR_ANSWERS = 0.3  # the weight of that belief
 REACH = 0.8  # of an answer, in typical squared distances between two renditions of a type
@@ -96,15 +95,14 @@ class Queue:
         sounds, outlook = self._sounds, self._outlook
         closed = (sounds.label != "") | self._skipped
         answers = outlook.answers.copy()
-        weight = np.where(outlook.in_song, 1, OUTSIDE_SONG)
         for rows, likeness in self._likeness:  # what is like a skipped sound would be skipped too
             answers[rows] += likeness[self._skipped[rows]].sum(axis=0)
         found = []
         for _ in range(min(count, (~closed).sum())):
-            worth = self._sampled * outlook.alone * weight
+            worth = self._sampled * outlook.alone
             for rows, likeness in self._likeness:
                 settled = likeness / (PRIOR_ANSWERS + answers[rows] + likeness)
-                worth[rows] += settled @ (outlook.together * weight)[rows]
+                worth[rows] += settled @ outlook.together[rows]
             row = np.where(closed, -1, worth).argmax()
             closed[row] = True
             for rows, likeness in self._likeness:
