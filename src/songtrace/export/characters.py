@@ -23,7 +23,7 @@ def read_key(edits: Path) -> dict[str, str]:
         return {}
     from songtrace.inputs.tables import read_table
 
-    key = read_table(edits / KEY, text=True)
+    key = read_table(edits / KEY, text=True).rename(columns=str.casefold)
     if not {"label", "type"} <= set(key):
         raise InputError(f"{edits / KEY} needs the columns label and type.")
     return dict(zip(store.unguarded(key["label"]), store.unguarded(key["type"]), strict=True))
