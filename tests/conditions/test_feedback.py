@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from benchmarks import experiments, shared_data
 from benchmarks.segmentation import measure
+from scipy.signal import resample_poly
 from synthetic_song import RATE, motif, song
 
 from songtrace.conditions.feedback import hit_rate, triggers
@@ -70,6 +71,14 @@ def test_noise_over_real_song(shared, bird):
     found = experiments.feedback(bird, experiments.BURSTS["50 ms, white"], files=8)
     assert min(found["found"], found["boundaries"]) >= 0.9
     assert found["false"] == 0
+
+
+@pytest.mark.parametrize("percent", [97, 103])
+def test_a_real_hissing_note_is_no_burst_at_any_tempo(shared, percent):
+    (day,) = shared_data.days("Yellow119")
+    sounds = {each.file: shared_data.sound(each) for each in day.recordings}
+    slowed = {file: (resample_poly(s, percent, 100), rate) for file, (s, rate) in sounds.items()}
+    assert not measure(slowed).syllables["masked"].any()
 
 
 def test_a_real_log_of_inaudible_feedback_marks_syllables_and_masks_none(shared):

@@ -33,6 +33,10 @@ LATENCY_S = (-0.01, 0.05)  # from a logged detection to its sound
 LIKE_S, LIKE_DB, SOFTER_DB = 0.007, 2.5, 10
 MIN_CLEAR, MIN_CLEAR_SHARE = 3, 0.3
 MAX_TRIALS = 30
+# By how much they differ on average: in length by under a frame, and in a band's level by what
+# chance gives one frame of noise, over the root of their frames. A hissing note gives over twice
+# either. One of the two will do, as echo blurs the length, and a bird that moves the spectrum.
+EXACT_S, EXACT_DB = 0.0015, 2 * 2.8
 
 
 @dataclass(frozen=True)
@@ -98,11 +102,9 @@ def _recurring(lengths_s: np.ndarray, spectra: np.ndarray, clear: np.ndarray) ->
     """Which plateaus belong to a set of like ones, of which many are clearly bursts."""
 
     def like(rows: np.ndarray) -> np.ndarray:
-        apart = spectra - np.median(spectra[rows], axis=0)
-        louder = np.median(apart, axis=1)
-        same_colour = abs(apart - louder[:, None]).mean(axis=1) < LIKE_DB
+        unlike, louder = _colour_differences(spectra, np.median(spectra[rows], axis=0))
         same_length = abs(lengths_s - np.median(lengths_s[rows])) < LIKE_S
-        return same_length & same_colour & (clear | (louder > -SOFTER_DB))
+        return same_length & (unlike < LIKE_DB) & (clear | (louder > -SOFTER_DB))
 
     burst, untried = np.zeros(len(clear), bool), clear.copy()
     for _ in range(MAX_TRIALS):
@@ -112,10 +114,24 @@ def _recurring(lengths_s: np.ndarray, spectra: np.ndarray, clear: np.ndarray) ->
         seed = waiting[np.argsort(lengths_s[waiting], kind="stable")[[len(waiting) // 2]]]
         members = like(np.flatnonzero(like(seed) & clear))
         if clear[members].sum() >= max(MIN_CLEAR, MIN_CLEAR_SHARE * members.sum()):
-            burst |= members
+            burst |= members & _are_exact(lengths_s[members], spectra[members])
         untried &= ~members
         untried[seed] = False
     return burst
+
+
+def _are_exact(lengths_s: np.ndarray, spectra: np.ndarray) -> bool:
+    """Whether like plateaus are as alike as only a loudspeaker makes them."""
+    length_s = np.median(lengths_s)
+    by_colour = np.median(_colour_differences(spectra, np.median(spectra, axis=0))[0])
+    by_length = abs(lengths_s - length_s).mean()
+    return bool(by_length < EXACT_S or by_colour < EXACT_DB / np.sqrt(length_s / FRAME_S))
+
+
+def _colour_differences(spectra: np.ndarray, usual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """By how many dB each differs from the usual spectrum in shape, and is louder."""
+    louder = np.median(spectra - usual, axis=1)
+    return abs(spectra - usual - louder[:, None]).mean(axis=1), louder
 
 
 @njit(cache=True, nogil=True)
