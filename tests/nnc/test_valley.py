@@ -1,5 +1,8 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from songtrace.nnc import valley
 
@@ -34,3 +37,31 @@ def test_the_halves_of_one_cloud_are_not_distinct(size, width):
 def test_two_clouds_are_distinct(sizes, gap):
     a, b = (np.random.default_rng(k).normal(size=(size, 6)) for k, size in enumerate(sizes))
     assert valley.separation(a, b + gap * np.eye(6)[0]) > 1
+
+
+def literal_evidence(places, ranks):
+    def against(middle, flank):
+        (inside, width), (count, room) = (
+            (b - a, places[b] - places[a]) for a, b in (middle, flank)
+        )
+        share = valley.DEPTH * width / (valley.DEPTH * width + room)
+        best = inside / (inside + count)
+        ratio = binom.logpmf(inside, inside + count, [best, share]) @ [1, -1]
+        return ratio if best < share else 0
+
+    spans = list(combinations(ranks, 2))
+    return max(
+        min(
+            max((against(span, flank) for flank in spans if flank[1] <= span[0]), default=0),
+            max((against(span, flank) for flank in spans if flank[0] >= span[1]), default=0),
+        )
+        for span in spans
+    )
+
+
+@pytest.mark.parametrize("gap", [0, 2, 4, 8])
+def test_the_evidence_is_the_best_binomial_ratio_of_any_middleagainst_both_flanks(gap):
+    rng = np.random.default_rng(gap)
+    places = np.sort(rng.normal(np.repeat([0, gap], 40)))
+    ranks = np.sort(rng.choice(80, 9, replace=False))
+    assert valley._best_valley(places, ranks) == pytest.approx(literal_evidence(places, ranks))

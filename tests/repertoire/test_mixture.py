@@ -1,7 +1,11 @@
+from itertools import combinations
+
 import numpy as np
+import pytest
 from scipy.stats import multivariate_t
 
 from songtrace.repertoire import mixture as module
+from songtrace.repertoire.components import NEW_APART, _near_pairs
 from songtrace.repertoire.kernels import TAIL
 from songtrace.repertoire.mixture import Components, Mixture
 
@@ -55,3 +59,17 @@ def test_a_stray_point_hardly_moves_a_component():
     points = np.random.default_rng(0).normal(size=(100, 3))
     components = Components.of([points, np.vstack([points, [1e3, 0, 0]])], 3)
     assert components.distances(components)[0, 1] < 0.3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_pair_that_is_near_along_fishers_axis_is_passed_over(seed):
+    rng = np.random.default_rng(seed)
+    factors = rng.normal(size=(12, 3, 3))
+    components = Components(rng.normal(0, 4, (12, 3)), factors @ factors.mT + 0.1 * np.eye(3))
+    found = {(i, j): apart for i, j, apart, _ in _near_pairs(components, np.full(12, 1e12))}
+    assert list(found.values()) == sorted(found.values()) and 0 < len(found) < 55
+    for i, j in combinations(range(1, 12), 2):
+        offset, scales = components.centres[i] - components.centres[j], components.scales[[i, j]]
+        axis = np.linalg.solve(scales.sum(axis=0), offset)
+        apart = axis @ offset / np.sqrt(axis @ scales @ axis).mean()
+        assert found[i, j] == pytest.approx(apart) if (i, j) in found else apart > NEW_APART[1]

@@ -163,11 +163,8 @@ class Mixture:
 
     def keep(self, kept: np.ndarray) -> None:
         """Remove the other components. Their points go where they are next most likely."""
-        self.seeds, self.components, self.owners = (
-            self.seeds[kept],
-            self.components[kept],
-            self.owners[kept],
-        )
+        self.seeds, self.components = self.seeds[kept], self.components[kept]
+        self.owners = self.owners[kept]
         self._squares, self._odds = self._squares[kept], self._odds[kept]
         self.members = _shares(self._odds)
 

@@ -46,8 +46,12 @@ def main(run_pid: int, preloaded: list[str], forks: list[list[int]]) -> NoReturn
 
 def _forked(pipes: list[list[int]]) -> list[int]:
     """Become a process for each pair of pipes, and return its own pair in each."""
+    own = pipes[0]
     with warnings.catch_warnings(action="ignore"):  # of Arrow's idle thread, which expects forks
-        own = next((pair for pair in pipes[1:] if os.fork() == 0), pipes[0])
+        for pair in pipes[1:]:
+            if os.fork() == 0:
+                own = pair
+                break
     for end in [end for pair in pipes if pair is not own for end in pair]:
         os.close(end)
     return own
