@@ -110,6 +110,7 @@ rule list_syllables:
         syllables_csv=BIRD / "syllables.csv",
     log:
         LOGS / "birds/{bird}/list_syllables.log",
+    priority: -1  # it can be written while the page is drawn
     conda:
         "../envs/analysis.yaml"
     resources:

@@ -7,6 +7,7 @@ from songtrace.nnc.tree import BRANCH, SAMPLE, branches, merge_tree, nearest
 from songtrace.nnc.veto import Veto
 from songtrace.repertoire.sounds import STRETCH
 from songtrace.scaling.distances import squared_distances
+from songtrace.scaling.medians import median
 from songtrace.scaling.sampling import sample_rows
 
 LEARN_FROM = 1500  # points
@@ -38,14 +39,21 @@ def originals(points: np.ndarray, rounded: bool) -> np.ndarray:
     Then only a sample's first of each kind counts. In a table, a copy is an equal row.
     """
     counts = np.ones(len(points), bool)
-    if points.shape[1] > CHANCE_WIDTH:
-        rows = sample_rows(len(points), LEARN_FROM, STRETCH)
-        sample = points[rows] - points[rows].mean(axis=0)
-        near = squared_distances(sample, sample) < (0.01 if rounded else COPY_DB) ** 2
-        is_first = ~np.tril(near, -1).any(axis=1)
-        if is_first.mean() < 0.75:
-            counts[:] = False
-            counts[rows[is_first]] = True
+    if points.shape[1] <= CHANCE_WIDTH:
+        return counts
+    rows = sample_rows(len(points), LEARN_FROM, STRETCH)
+    sample = points[rows] - points[rows].mean(axis=0)
+    squares = squared_distances(sample, sample)
+    is_earlier = np.tri(len(rows), k=-1, dtype=bool)
+    to_earlier = np.sqrt(squares.min(axis=1, where=is_earlier, initial=np.inf))
+    limit = 0.01 if rounded else COPY_DB
+    if (to_earlier >= limit).mean() >= 0.75:
+        return counts
+    if not rounded and (to_earlier >= limit).sum() > 2:
+        # Noise moves a faint sound's copies further, yet far less than the bird would.
+        limit = max(limit, median(to_earlier[to_earlier >= limit]) / 2)
+    counts[:] = False
+    counts[rows[to_earlier >= limit]] = True
     return counts
 
 
