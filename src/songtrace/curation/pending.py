@@ -28,7 +28,8 @@ def renamed(bird: Bird, frame: pd.DataFrame, history: list[Edit]) -> pd.Series:
     """The `type` of each row, which also has a `day`, after the edits of types; "" for noise."""
     types = frame["type"]
     for edit in pending(bird, history):
-        types = _renamed(bird, types, frame["day"], edit)
+        if edit.action not in ON_SYLLABLES:
+            types = _renamed(bird, types, frame["day"], edit)
     return types
 
 
@@ -39,7 +40,8 @@ def with_pending(bird: Bird, syllables: pd.DataFrame, history: list[Edit]) -> pd
         table["type_source"] = "auto"
     edits = pending(bird, history)
     codes, files = pd.factorize(table["file"])
-    named = files.get_indexer(list({row.file for edit in edits for row in edit.rows}))
+    searching = (edit for edit in edits if edit.action in (*ON_SYLLABLES, Action.SPLIT))
+    named = files.get_indexer(list({row.file for edit in searching for row in edit.rows}))
     is_named = np.isin(codes, named)
     if not bird.audio or is_named.all() or not is_named.any():
         return _edited(bird, table, edits)
@@ -78,11 +80,12 @@ def _renamed(bird: Bird, types: pd.Series, days: pd.Series, edit: Edit) -> pd.Se
     if edit.action not in (Action.RENAME, Action.MERGE, Action.NOISE):
         return types
     new = dict.fromkeys(old, "" if edit.action == Action.NOISE else row.name)
-    for name in set(types.unique()) - old:
+    for name in set(types.unique().tolist()) - old:
         parts = name.split(JOINT)
         if old.intersection(parts):
             new[name] = JOINT.join(filter(None, dict.fromkeys(new.get(p, p) for p in parts)))
-    return types.replace(new)
+    codes, names = pd.factorize(types)
+    return pd.Series(pd.array([new.get(n, n) for n in names], "str").take(codes), types.index)
 
 
 def _drawn(table: pd.DataFrame, edit: Edit) -> pd.DataFrame:

@@ -33,7 +33,7 @@ def pack(view: BirdView) -> Download:
 
 def best_day(view: BirdView, counts: pd.DataFrame) -> str:
     """Among a type's rows of types.csv: the reference day, or else the day with the most."""
-    by_day = dict(zip(counts["day"], counts["count"], strict=True))
+    by_day = dict(zip(counts["day"].tolist(), counts["count"].tolist(), strict=True))
     reference = view.bird.reference_day
     return reference if reference in by_day else max(by_day, key=by_day.__getitem__)
 

@@ -126,7 +126,7 @@ def types(current: Current) -> list[TypeRow]:
     rows = {}
     for name, counts in current.type_days.groupby("type"):
         if name not in current.bird.parts:
-            sung = [day for day in current.bird.days if day in set(counts["day"])]
+            sung = sorted(counts["day"].tolist(), key=current.bird.days.index)
             typical = current.typical(name, best_day(current.view, counts), EXAMPLES)
             rows[name] = TypeRow(
                 name, int(counts["count"].sum()), sung[0], sung[-1], listed(typical)
